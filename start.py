@@ -1,6 +1,7 @@
 """Set up .venv beside this file, then open the course or run its tests.
 
     python start.py [FOLDER] [--no-browser] [--copy-only]    as `puzzlekit start`
+    python start.py --light ...                              the same, without PyTorch
     python start.py test [ARGUMENTS FOR PYTEST]
 
 Python 3.6 must be able to parse this file, so that it gets as far as the version check. Older
@@ -54,7 +55,8 @@ def main(arguments: list[str]) -> int:
         prepare(set(project()["project"]["optional-dependencies"]) - {"bench"})
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
             return run([*PYTEST, *arguments[1:]], ROOT, PUZZLEKIT_PROGRESS="0", PUZZLEKIT_HOME=home)
-    prepare(set())
+    prepare(set() if "--light" in arguments else {"deep"})
+    arguments = [argument for argument in arguments if argument != "--light"]
     # With no FOLDER, the learner's work is found again wherever this command is typed.
     names_folder = any(not argument.startswith("-") for argument in arguments)
     return run(["puzzlekit", "start", *arguments], Path.cwd() if names_folder else ROOT)

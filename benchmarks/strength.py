@@ -10,11 +10,15 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 import puzzlekit as pk
 from puzzlekit.arena import statistics
 from puzzlekit.core.files import shipped
 from puzzlekit.core.settings import parse_spec
 from puzzlekit.course.figures import FIGURES
+from puzzlekit.game import Agent, AnyGame
 
 RUNS = Path(__file__).with_suffix(".toml")
 SEED = 2026  # used for nothing else: no training, and no tuning
@@ -23,54 +27,87 @@ SEED = 2026  # used for nothing else: no training, and no tuning
 def measure(spec: str, run: dict[str, Any]) -> dict[str, Any]:
     """One row. Its `commands` give the same games from the command line."""
     name, options = parse_spec(spec)
-    game = pk.make(name, **options)
-    flags = "".join(f" --option {key}={value}" for key, value in options.items())
-    agent, commands = run["agent"], []
+    game, started = pk.make(name, **options), time.thread_time()
+    players, extras = [run["agent"]], {}
     if "train" in run:
-        commands.append(f"puzzlekit train {name} {run['train']}{flags} --out FILE")
-    limit = {"max_moves": run["max_moves"]} if "max_moves" in run else {}
-    flags += f" --max-moves {run['max_moves']}" if limit else ""
-    commands.append(
-        f"puzzlekit evaluate {name} {agent}{flags} --games {run['games']} --seed {SEED}"
-    )
-    started = time.thread_time()
-    player = pk.train(game, run["train"]).agent if "train" in run else agent
-    training = {"training seconds": round(time.thread_time() - started)} if "train" in run else {}
-    results = pk.evaluate(game, player, run["games"], SEED, **limit)
-    table, column = results.table, game.headline
-    mean, low, high = (round(value, 2) for value in statistics.mean(table[column]))
-    row = {"game": spec, "measure": column, "mean": mean, "low": low, "high": high}
+        seeds = range(1, run["seeds"] + 1) if "seeds" in run else [0]
+        players = [pk.train(game, run["train"], seed=seed).agent for seed in seeds]
+        extras["training seconds"] = round((time.thread_time() - started) / len(players))
+    settings = {key: run[key] for key in ("max_moves", "against") if key in run}
+    each = [pk.evaluate(game, player, run["games"], SEED, **settings) for player in players]
+    row = summary(game, each, run) | extras
+    if run.get("landings"):
+        row["landings"] = landings(game, players[0])
+    return {"game": spec, **row, **run.get("labels", {}), "commands": commands(spec, run)}
+
+
+def summary(game: AnyGame, each: list[pk.Results], run: dict[str, Any]) -> dict[str, Any]:
+    """With several training seeds, the interval of the mean is over those, not over the games."""
+    table, column = pd.concat([results.table for results in each]), game.headline
+    samples = [results.table[column].mean() for results in each] if each[1:] else table[column]
+    mean, low, high = (round(v, 4 if column == "win" else 2) for v in statistics.mean(samples))
+    row = {"measure": column, "mean": mean, "low": low, "high": high}
     row |= {"sd": round(table[column].std(), 2), "games": len(table)}
     row |= {"cut off": int(table["cut_off"].sum()), "moves": round(table["moves"].mean(), 2)}
-    row |= {"ms a move": float(f"{results.ms_per_move:.2g}")}
+    row |= {"ms a move": float(f"{np.mean([results.ms_per_move for results in each]):.2g}")}
+    if each[1:]:
+        row["medians by training seed"] = [results.table[column].median() for results in each]
     if run.get("quartiles"):
         names = "median", "median low", "median high", "lower quartile", "upper quartile"
         figures = *statistics.median(table[column]), *table[column].quantile([0.25, 0.75])
         row |= dict(zip(names, figures, strict=True))
     for milestone in game.milestones:
-        row |= {f"reached {n}": results.rate(milestone, n).value for n in run.get("reached", [])}
-    return {**row, **training, **run.get("labels", {}), "commands": commands}
+        row |= {f"reached {n}": each[0].rate(milestone, n).value for n in run.get("reached", [])}
+    return row
+
+
+def landings(game: AnyGame, agent: Agent) -> list[int]:
+    """How many of the drops of five games fall in each fiftieth of the width."""
+    drops = [x for seed in range(5) for x in pk.play(game.model(), agent, SEED + seed).actions]
+    return np.histogram(drops, 50, (0, 500))[0].tolist()  # type: ignore[no-any-return]
+
+
+def commands(spec: str, run: dict[str, Any]) -> list[str]:
+    name, options = parse_spec(spec)
+    flags = "".join(f" --option {key}={value}" for key, value in options.items())
+    seeds = f" --seed N  # N from 1 to {run['seeds']}" if "seeds" in run else ""
+    train = (
+        [f"puzzlekit train {name} {run['train']}{flags} --out FILE{seeds}"]
+        if "train" in run
+        else []
+    )
+    flags += f" --max-moves {run['max_moves']}" if "max_moves" in run else ""
+    flags += f" --against {run['against']}" if "against" in run else ""
+    size = f"--games {run['games']} --seed {SEED}"
+    return [*train, f"puzzlekit evaluate {name} {run['agent']}{flags} {size}"]
+
+
+def plans() -> dict[str, Any]:
+    return tomllib.loads(RUNS.read_text(encoding="utf-8"))
+
+
+def keep(game: str, name: str, row: dict[str, Any]) -> None:
+    """Both files are read afresh, so that several runs can go on at once."""
+    plan, path = plans()[game], shipped("data") / "measured" / f"{game}.json"
+    rows = (FIGURES.read(path)["rows"] if path.exists() else {}) | {name: row}
+    stored = {
+        "source": f"python benchmarks/strength.py {game}",
+        "scoreboard": [n for n in plan if n in rows and plan[n].get("scoreboard")],
+        "rows": {n: rows[n] for n in plan if n in rows},
+    }
+    FIGURES.write(path, stored, indent=1)
 
 
 def main() -> None:
-    plans = tomllib.loads(RUNS.read_text(encoding="utf-8"))
     parser = argparse.ArgumentParser(description="Measure the built-in agents.")
-    parser.add_argument("game", choices=list(plans))
+    parser.add_argument("game", choices=list(plans()))
     parser.add_argument("rows", nargs="*", help="Only the rows whose names start so.")
     arguments = parser.parse_args()
-    plan, path = plans[arguments.game], shipped("data") / "measured" / f"{arguments.game}.json"
-    for name, run in plan.items():
-        if not name.startswith(tuple(arguments.rows or [""])):
-            continue
-        row = measure(run.get("game", arguments.game), run)
-        print(name, row, flush=True)
-        rows = (FIGURES.read(path)["rows"] if path.exists() else {}) | {name: row}
-        stored = {
-            "source": f"python benchmarks/strength.py {arguments.game}",
-            "scoreboard": [n for n in plan if n in rows and plan[n].get("scoreboard")],
-            "rows": {n: rows[n] for n in plan if n in rows},
-        }
-        FIGURES.write(path, stored, indent=1)
+    for name, run in plans()[arguments.game].items():
+        if name.startswith(tuple(arguments.rows or [""])):
+            row = measure(run.get("game", arguments.game), run)
+            print(name, row, flush=True)
+            keep(arguments.game, name, row)
 
 
 if __name__ == "__main__":

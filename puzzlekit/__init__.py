@@ -10,6 +10,7 @@ from puzzlekit.arena.results import Results
 from puzzlekit.arena.runner import AgentError
 from puzzlekit.arena.training import track, train
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError
+from puzzlekit.core.extras import require
 from puzzlekit.core.keys import Dice
 from puzzlekit.course.checks import check, hint, solution, use
 from puzzlekit.course.figures import measured, published
@@ -45,6 +46,7 @@ __all__ = [
     "progress",
     "published",
     "record",
+    "require",
     "scoreboard",
     "search_tree",
     "show",

@@ -23,10 +23,7 @@ class Weights(dict[str, float]):
     def load(cls, path: PathLike) -> "Weights":
         stored = FORMAT.read(path)
         with FORMAT.reading(path):
-            try:
-                return cls(_checked(expect("weights", stored["weights"], dict)))
-            except PuzzlekitError as error:
-                raise ValueError(error) from error  # a fault of the file, not of the caller
+            return cls(_checked(expect("weights", stored["weights"], dict)))
 
 
 def vector(weights: object, features: Sequence[str]) -> NDArray[np.float64]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from puzzlekit.arena.results import NUMBER, check_row
 from puzzlekit.arena.runner import MAX_MOVES, Match, Move, opening
-from puzzlekit.core.errors import PuzzlekitError, whole
+from puzzlekit.core.errors import FileError, PuzzlekitError, whole
 from puzzlekit.core.files import Format, PathLike, expect, write_text
 from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.core.settings import spec_of
@@ -94,7 +94,7 @@ class Replay(Shown):
             if result["moves"] != len(moves):
                 raise ValueError(f"it holds {len(moves):,} of its {result['moves']:,} moves")
             if game is not None and as_game(game).name != about["game"]:
-                raise PuzzlekitError(f"{path} is a game of {about['game']}, not of this game.")
+                raise FileError(f"{path} is a game of {about['game']}, not of this game.")
             try:
                 rules = make(about["game"], **about["options"]) if game is None else as_game(game)
                 parsed = [move._replace(state=rules.parse(move.state)) for move in moves]

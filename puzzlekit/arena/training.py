@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.arena import statistics
-from puzzlekit.core.errors import PuzzlekitError, whole
+from puzzlekit.core.errors import FileError, PuzzlekitError, whole
 from puzzlekit.core.files import Arrays, Format, PathLike, writable
 from puzzlekit.core.interrupts import held_interrupt
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds
@@ -140,7 +140,7 @@ class _Keeper:
         fields, arrays = CHECKPOINT.read_arrays(self.path)
         with CHECKPOINT.reading(self.path):
             if fields["run"] != self.run:
-                raise PuzzlekitError(
+                raise FileError(
                     f"{self.path} is from another run: {fields['run']}. "
                     "Repeat those settings to resume it, or choose another output file."
                 )

@@ -4,7 +4,8 @@ import os
 import platform
 import sys
 from collections.abc import Callable
-from importlib import metadata
+from importlib import import_module, metadata
+from importlib.util import find_spec
 from typing import cast
 
 import typer
@@ -13,6 +14,7 @@ from puzzlekit.arena.evaluation import evaluate, job_count
 from puzzlekit.cli.lessons import OWN_KERNEL
 from puzzlekit.core.compiled import cache_root
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.extras import EXTRAS
 from puzzlekit.core.files import shipped, writable
 from puzzlekit.course import catalogue
 from puzzlekit.game import GAMES, make
@@ -27,6 +29,7 @@ def doctor() -> None:
     print(f"{platform.platform()}; text is {sys.stdout.encoding}\n")
     checks: dict[str, Callable[[], str]] = {
         "libraries": _libraries,
+        "extras": _extras,
         "lessons": _lessons,
         "compiled code": _cache,
         "games": _games,
@@ -65,6 +68,16 @@ def _libraries() -> str:
     if wrong:
         raise PuzzlekitError(f"{'; '.join(wrong)}. {REINSTALL}")
     return ", ".join(found)
+
+
+def _extras() -> str:
+    """Doing without one is no fault, but one that is there must load."""
+    told = []
+    for extra, modules in EXTRAS.items():
+        for module, library in modules.items():
+            version = import_module(module).__version__ if find_spec(module) else "is not installed"
+            told.append(f"{library} {version} ({extra})")
+    return ", ".join(told)
 
 
 def _lessons() -> str:

@@ -17,6 +17,18 @@ class IllegalAction(PuzzlekitError):
     """An action that the position does not allow."""
 
 
+class FileError(PuzzlekitError):
+    """A stored file that cannot be used. The message names it."""
+
+
+class MissingExtra(PuzzlekitError, ImportError):
+    """An optional library is not installed. The message says how to get it."""
+
+    def _render_traceback_(self) -> list[str]:
+        """A notebook shows this in place of a traceback."""
+        return [str(self)]
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> PuzzlekitError:
     """The error for a name that is not among the choices."""
     known = list(choices)

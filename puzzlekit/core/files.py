@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.errors import FileError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Fields: TypeAlias = dict[str, Any]
@@ -45,7 +45,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(target)
     except OSError as error:
-        raise PuzzlekitError(f"Cannot write {target}: {error.strerror}.") from error
+        raise FileError(f"Cannot write {target}: {error.strerror}.") from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
@@ -121,16 +121,16 @@ class Format:
 
     @contextlib.contextmanager
     def reading(self, path: PathLike) -> Iterator[None]:
-        """Turn whatever a missing or damaged file raises into one clear error."""
+        """Turn whatever a missing or damaged file raises, bad values too, into one clear error."""
         try:
             yield
-        except PuzzlekitError:
+        except FileError:
             raise
         except OSError as error:
-            raise PuzzlekitError(f"Cannot read {path}: {error.strerror or error}.") from error
+            raise FileError(f"Cannot read {path}: {error.strerror or error}.") from error
         except _DAMAGE as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
-            raise PuzzlekitError(
+            raise FileError(
                 f"{path} is damaged, or is not a puzzlekit {self.name} file ({cause})."
             ) from error
 
@@ -139,9 +139,9 @@ class Format:
         if not str(found).startswith("puzzlekit "):
             raise ValueError(f"its format is {found!r:.40}")
         if found != f"puzzlekit {self.name}":
-            raise PuzzlekitError(f"{path} is a {found} file, not a puzzlekit {self.name} file.")
+            raise FileError(f"{path} is a {found} file, not a puzzlekit {self.name} file.")
         if expect("its version", fields["version"], int) > self.version:
-            raise PuzzlekitError(
+            raise FileError(
                 f"{path} has format version {fields['version']}, and this puzzlekit reads up to "
                 f"version {self.version}. Upgrade puzzlekit to open it."
             )
@@ -156,4 +156,4 @@ _DAMAGE = (
 
 def _refuse_over(limit: int, size: int, path: PathLike) -> None:
     if size > limit:
-        raise PuzzlekitError(f"{path} holds {size >> 20:,} MB; the limit is {limit >> 20:,} MB.")
+        raise FileError(f"{path} holds {size >> 20:,} MB; the limit is {limit >> 20:,} MB.")

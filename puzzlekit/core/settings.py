@@ -3,7 +3,7 @@
 import inspect
 import numbers
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -53,11 +53,17 @@ def build(
     if name not in registry:
         raise unknown(what, name, registry)
     factory: Callable[..., Any] = pkgutil.resolve_name(registry[name])
-    allowed = list(inspect.signature(factory).parameters)[len(first) :]
+    parameters = list(inspect.signature(factory).parameters.values())[len(first) :]
+    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        check_names(name, settings, [parameter.name for parameter in parameters])
+    return factory(*first, **settings)
+
+
+def check_names(owner: str, settings: Iterable[str], allowed: Sequence[str]) -> None:
+    """`build` does this itself, unless the factory takes **settings."""
     for key in settings:
         if key not in allowed:
-            raise unknown(f"setting of {name} called", key, allowed)
-    return factory(*first, **settings)
+            raise unknown(f"setting of {owner} called", key, allowed)
 
 
 def _typed(text: str) -> Any:

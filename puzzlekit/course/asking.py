@@ -66,6 +66,7 @@ def _some(items: Iterable[Any]) -> list[Any]:
 
 def _learners_line(error: BaseException, function: Function) -> str:
     """The deepest line of the traceback that is in the same cell or file as their function."""
-    theirs = getattr(getattr(function, "__code__", None), "co_filename", None)
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == theirs]
+    parts = vars(function).values() if isinstance(function, type) else [function]
+    theirs = {part.__code__.co_filename for part in parts if hasattr(part, "__code__")}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in theirs]
     return (frames[-1].line or "") if frames else ""

@@ -21,6 +21,9 @@ LESSONS = {
     "07": "07_features",
     "08": "08_td_afterstates",
     "09": "09_expectimax",
+    "10": "10_imitation",
+    "11": "11_dqn",
+    "12": "12_fixing_dqn",
     "13": "13_monte_carlo",
 }
 

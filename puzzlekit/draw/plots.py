@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from puzzlekit.core.files import PathLike
 from puzzlekit.draw.markup import figure
 
-__all__ = ["bars", "curves", "histogram", "lines", "quartiles"]
+__all__ = ["bars", "curves", "histogram", "intervals", "lines", "quartiles"]
 
 INK = "#808080"
 COLOURS = ("#3b8fd4", "#e08a00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
@@ -251,3 +251,25 @@ def quartiles(series: Mapping[str, Mapping[str, ArrayLike]], x: str = "") -> Plo
         axes.set_xlim(left=min(0, axes.dataLim.xmin))
         axes.invert_yaxis()
     return Plot(axes.figure, f"quartiles of {x} for {', '.join(players)}")
+
+
+def intervals(
+    series: Mapping[str, Mapping[str, Sequence[float]]],
+    x: str = "",
+    marks: Mapping[str, float] | None = None,
+) -> Plot:
+    """A row for each estimate: each series is {name: (value, low, high)}."""
+    names = list(dict.fromkeys(itertools.chain(*series.values())))
+    with _axes(x, "", height=1.0 + 0.26 * len(names)) as axes:
+        for number, (whose, estimates) in enumerate(series.items()):
+            value, low, high = np.array(list(estimates.values()), float).reshape(-1, 3).T
+            spread = np.nan_to_num([value - low, high - value], posinf=0)
+            look = {"fmt": "osD^v"[number % 5], "color": COLOURS[number % 6], "capsize": 3}
+            rows = [names.index(name) for name in estimates]
+            axes.errorbar(
+                value, rows, xerr=spread, label=whose if len(series) > 1 else None, **look
+            )
+        axes.set_yticks(range(len(names)), names)
+        axes.set_ylim(len(names) - 0.5, -0.5)
+        _mark(axes, marks, vertical=True)
+    return Plot(axes.figure, f"{x}, with intervals, for {', '.join(names)}")

@@ -344,11 +344,12 @@ players = {
     "random": ("random", "random"),
     "regression, not pretrained": ("regression, not pretrained",) * 2,
     "Q-learning": ("Q-learning, α 0.08", "q"),
-    "DQN": ("DQN, normal top view", None),
+    "DQN, as published": ("DQN, normal top view",) * 2,
     "type matching": ("type matching", "type matching"),
     "regression, pretrained": ("regression, pretrained",) * 2,
     "human": ("human", None),
     "Monte Carlo": ("Monte Carlo, combined, 2 × 50", "monte_carlo"),
+    "DQN, repaired": (None, "dqn"),
     "best": (None, "best"),
 }
 columns = ["lower quartile", "median", "upper quartile"]

@@ -44,4 +44,5 @@ def test_conda_gets_the_same_packages_in_the_same_ranges():
     text = (ROOT / "environment.yml").read_text(encoding="utf-8")
     listed = map(Requirement, re.findall(r"- (\S+>=\S+)", text))
     conda = {canonicalize_name(r.name).removesuffix("-base"): r.specifier for r in listed}
+    assert conda.pop("pytorch-cpu") == Requirement(EXTRAS["deep"][0]).specifier
     assert conda == {r.name: r.specifier for r in map(Requirement, NEEDED) if not r.marker}

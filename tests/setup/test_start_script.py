@@ -99,8 +99,16 @@ class Course:
 def course(tmp_path_factory):
     """Installed once. Each test leaves it working."""
     course = Course(tmp_path_factory.mktemp("start").resolve())
-    course.start()
+    course.start("--light")
     return course
+
+
+def test_pytorch_comes_unless_the_start_is_light(course):
+    assert course.report("--light", "--no-browser")["arguments"] == ["start", "--no-browser"]
+    assert not list((course.root / ".venv").glob("**/site-packages/nets.py"))
+    course.start()
+    assert "Installing" not in course.start("--light", online=False)
+    assert course.installed("nets.py").exists()
 
 
 def test_the_course_runs_in_its_own_venv_on_the_pinned_versions(course):

@@ -40,10 +40,11 @@ class Drop7(Game[Position, int]):
     }
     agents: ClassVar[Mapping[str, str]] = {
         name: f"puzzlekit.games.drop7.agents:{name}" for name in ("random", "q", "td", "best")
-    }
+    } | {"dqn": "puzzlekit.games.drop7.deep:dqn"}
     trainers: ClassVar[Mapping[str, str]] = {
         "q": "puzzlekit.games.drop7.study:QLearning",
         "td": "puzzlekit.games.drop7.trainers:SurvivalTD",
+        "dqn": "puzzlekit.games.drop7.deep:train_dqn",
     }
 
     def __post_init__(self) -> None:

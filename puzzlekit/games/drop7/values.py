@@ -42,9 +42,6 @@ class Values:
     def load(cls, path: PathLike) -> "Values":
         fields, arrays = FORMAT.read_arrays(path)
         with FORMAT.reading(path):
-            try:
-                values = cls(fields["network"])
-                unpack(arrays, number("rounding", fields["rounding"], 0), values.weights)
-            except PuzzlekitError as error:
-                raise ValueError(error) from error  # a fault of the file, not of the caller
+            values = cls(fields["network"])
+            unpack(arrays, number("rounding", fields["rounding"], 0), values.weights)
         return values

@@ -52,11 +52,17 @@ class Suika(Game[Pile, Action]):
         "monte_carlo": "puzzlekit.games.suika.study:monte_carlo",
         "regression": "puzzlekit.games.suika.cursor:regression",
         "q": "puzzlekit.games.suika.cursor:q",
+        "landing_rule": "puzzlekit.games.suika.deep:landing_rule",
+        "dqn": "puzzlekit.games.suika.deep:dqn",
         "weighted": "puzzlekit.games.suika.planner:weighted",
         "best": "puzzlekit.games.suika.planner:best",
     }
     trainers: ClassVar[Mapping[str, str]] = {
         "q": "puzzlekit.games.suika.cursor:QLearning",
+        **{
+            name: f"puzzlekit.games.suika.deep:{name}"
+            for name in ("study_dqn", "repaired_dqn", "long_dqn")
+        },
         "cross_entropy": "puzzlekit.games.suika.planner:cross_entropy",
     }
 

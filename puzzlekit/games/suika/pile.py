@@ -58,6 +58,10 @@ class Pile(State):
         return _top_view(self._circles, self._rules)
 
     @property
+    def _top_view(self) -> NDArray[np.int64]:
+        return _types_seen(self._circles, self._rules)
+
+    @property
     def _array(self) -> Circles:
         return _array(self._circles)
 
@@ -101,9 +105,13 @@ def _seen(circles: bytes, rule_set: str) -> NDArray[np.int64]:
     return seen
 
 
+def _types_seen(circles: bytes, rule_set: str) -> NDArray[np.int64]:
+    return np.append(_array(circles)[:, 0], 0)[_seen(circles, rule_set)]
+
+
 @functools.lru_cache(64)
 def _top_view(circles: bytes, rule_set: str) -> tuple[int, ...]:
-    return tuple(np.append(_array(circles)[:, 0], 0)[_seen(circles, rule_set)].tolist())
+    return tuple(_types_seen(circles, rule_set).tolist())
 
 
 def read(text: str, rule_set: str, height: int, has_cursor: bool) -> Pile:

@@ -56,11 +56,8 @@ class LearnedValues(ABC):
         fields, arrays = FORMAT.read_arrays(path)
         with FORMAT.reading(path):
             kind = Network if "tuples" in fields else BoardTable
-            try:
-                number("rounding", fields["rounding"], 0)
-                values = kind._restored(fields, arrays)
-            except PuzzlekitError as error:
-                raise ValueError(error) from error  # a fault of the file, not of the caller
+            number("rounding", fields["rounding"], 0)
+            values = kind._restored(fields, arrays)
         if not isinstance(values, cls):
             raise PuzzlekitError(f"{path} holds a {kind.__name__}, not a {cls.__name__}.")
         return values

@@ -1,0 +1,20 @@
+"""The optional libraries, and what to say when one is missing."""
+
+from importlib.util import find_spec
+
+from puzzlekit.core.errors import MissingExtra, unknown
+
+EXTRAS = {"deep": {"torch": "PyTorch"}}  # for each extra: its modules, and their names
+
+
+def require(extra: str) -> None:
+    """Stop, and say what to install, unless this extra is there."""
+    if extra not in EXTRAS:
+        raise unknown("extra", extra, EXTRAS)
+    for module, library in EXTRAS[extra].items():
+        if find_spec(module) is None:
+            raise MissingExtra(
+                f"This needs {library}, which is not installed. In the folder that holds start.py, "
+                "run `python start.py` without `--light`; or, in an environment of your own, "
+                f'`pip install ".[{extra}]"`. Then restart the kernel.'
+            )
