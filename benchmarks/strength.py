@@ -19,8 +19,10 @@ from puzzlekit.core.files import shipped
 from puzzlekit.core.settings import parse_spec
 from puzzlekit.course.figures import FIGURES
 from puzzlekit.game import Agent, AnyGame
+from puzzlekit.games.sushigo.survey import survey
 
 RUNS = Path(__file__).with_suffix(".toml")
+SURVEY = 'survey(pk.make("sushigo"), "{agent}", {games}, {seed})'
 SEED = 2026  # used for nothing else: no training, and no tuning
 
 
@@ -28,6 +30,12 @@ def measure(spec: str, run: dict[str, Any]) -> dict[str, Any]:
     """One row. Its `commands` give the same games from the command line."""
     name, options = parse_spec(spec)
     game, started = pk.make(name, **options), time.thread_time()
+    if run.get("survey"):
+        return {
+            "game": spec,
+            **survey_row(game, run),
+            "commands": [SURVEY.format(**run, seed=SEED)],
+        }
     players, extras = [run["agent"]], {}
     if "train" in run:
         seeds = range(1, run["seeds"] + 1) if "seeds" in run else [0]
@@ -59,6 +67,16 @@ def summary(game: AnyGame, each: list[pk.Results], run: dict[str, Any]) -> dict[
     for milestone in game.milestones:
         row |= {f"reached {n}": each[0].rate(milestone, n).value for n in run.get("reached", [])}
     return row
+
+
+def survey_row(game: AnyGame, run: dict[str, Any]) -> dict[str, Any]:
+    """One agent in every seat of Sushi Go."""
+    started = time.thread_time()
+    found = survey(game, run["agent"], run["games"], SEED)
+    mean, low, high = (round(value, 2) for value in statistics.mean(found.winning_scores))
+    row = {"measure": "winning score", "mean": mean, "low": low, "high": high, "cut off": 0}
+    ms = 1000 * (time.thread_time() - started) / run["games"] / len(pk.play(game, "first").actions)
+    return row | {"games": run["games"], "ms a move": float(f"{ms:.2g}"), **found.figures}
 
 
 def landings(game: AnyGame, agent: Agent) -> list[int]:

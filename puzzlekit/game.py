@@ -163,10 +163,16 @@ class Game(ABC, Generic[S, A]):
         """For display only: what a move looks like, ending with the next position."""
         return [picture(self.step(state, action, key)[0])]
 
-    def aim(self, state: S, aimed: A | None, control: str | float | None) -> Aim | None:
-        """For a person: move the aim by one of `keys`, or to the mouse's x. "drop" then plays it.
+    def frames_for(self, state: S, action: A, key: int, seat: int) -> Sequence[Scene]:
+        """The same, with only what one seat may see."""
+        if self.players == 1:
+            return self.frames(state, action, key)
+        return [picture(self.view(self.step(state, action, key)[0], seat))]
 
-        None in a game whose keys are its actions.
+    def aim(self, state: S, aimed: A | None, control: str | float | None) -> Aim | None:
+        """For a person: move the aim by one of `keys`, or to the mouse's x.
+
+        The key "drop" or "pick" then plays it. None in a game whose keys are its actions.
         """
         return None
 

@@ -43,6 +43,15 @@ class CompiledAgent(ABC):
         """Whole solo games in kernels, with the results of Match.run; None if it has no such."""
         return None
 
+    def play_against(
+        self, game: Any, rival: Agent, seeds: NDArray[np.int64], first: int, max_moves: int
+    ) -> Arrays | None:
+        """The same, with `rival` in the other seats. `first` is the number of the first game."""
+        return None
+
+    def games_against(self, rival: Agent | None) -> int:
+        return self.games_per_batch
+
 
 def evaluate(
     game: AnyGame | str,
@@ -133,7 +142,7 @@ def _batches(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
 
 
 def _batch_size(match: Match) -> int:
-    return match.agent.games_per_batch if isinstance(match.agent, CompiledAgent) else 1
+    return match.agent.games_against(match.against) if isinstance(match.agent, CompiledAgent) else 1
 
 
 def _in_parallel(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
@@ -176,6 +185,8 @@ def _play_batch(
     columns: dict[str, Any] | None = None
     if isinstance(match.agent, CompiledAgent) and match.against is None:
         columns = match.agent.play_batch(match.game, seeds, match.max_moves, stop or Stop())
+    elif isinstance(match.agent, CompiledAgent) and match.against:
+        columns = match.agent.play_against(match.game, match.against, seeds, first, match.max_moves)
     if columns is None:
         numbered = enumerate(seeds.tolist(), first)
         players = match.game.players

@@ -1,5 +1,6 @@
 """A game that has been played: to watch, to look into, and to keep."""
 
+import dataclasses
 import functools
 import itertools
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.core.settings import spec_of
 from puzzlekit.draw.markup import Html, Shown, figure
 from puzzlekit.draw.player import Reel, Turn, player, window
-from puzzlekit.draw.scene import picture
+from puzzlekit.draw.scene import Scene, picture
 from puzzlekit.game import Agent, AnyGame, as_game, make, name_of, plain_action
 
 FORMAT = Format("replay", 1)
@@ -32,6 +33,7 @@ class Replay(Shown):
     _opening: Any
     _moves: list[Move]
     result: dict[str, Any]  # the row that `evaluate` would give
+    _viewer: int | None = None  # the seat whose view is shown
 
     @property
     def score(self) -> float:
@@ -54,6 +56,12 @@ class Replay(Shown):
     def values(self) -> list[dict[Any, float]]:
         """For each move, what the agent thought of each action; empty where it did not say."""
         return [move.values for move in self._moves]
+
+    def seen_by(self, seat: int) -> "Replay":
+        """The same game, whose player shows only what this seat could see."""
+        if self._game is None:
+            raise PuzzlekitError("One seat's view needs the game's rules. Pass `game` to `load`.")
+        return dataclasses.replace(self, _viewer=whole("seat", seat, most=self._game.players - 1))
 
     def summary(self) -> Html:
         return self.window()
@@ -129,11 +137,17 @@ class Replay(Shown):
             move = self._moves[number]
             values = {str(action): value for action, value in move.values.items()}
             mover = f"Seat {move.seat} ({agents[move.seat]})" if len(agents) > 1 else "The agent"
+            if self._viewer not in (None, move.seat):
+                return Turn(self._frames(number), "out of sight", {}, score(number + 1), mover)
             return Turn(self._frames(number), str(move.action), values, score(number + 1), mover)
 
         ending = "Cut off before the end." if self.result["cut_off"] else "Game over."
         return Reel(
-            self._title(), ending, len(self._moves), lambda n: (picture(states[n]), score(n)), turn
+            self._title(),
+            ending,
+            len(self._moves),
+            lambda n: (self._picture(states[n]), score(n)),
+            turn,
         )
 
     def _frames(self, number: int) -> Any:
@@ -143,8 +157,14 @@ class Replay(Shown):
         game = self._game
         allowed = game is not None and move.action in game.actions(before)
         if game and allowed and str(game.step(before, move.action, key)[0]) == str(move.state):
-            return game.frames(before, move.action, key)
-        return [picture(move.state)]
+            if self._viewer is None:
+                return game.frames(before, move.action, key)
+            return game.frames_for(before, move.action, key, self._viewer)
+        return [self._picture(move.state)]
+
+    def _picture(self, state: Any) -> Scene:
+        game, seat = self._game, self._viewer
+        return picture(state if game is None or seat is None else game.view(state, seat))
 
 
 def _stored_move(stored: Any, seats: int) -> Move:

@@ -11,7 +11,7 @@ from puzzlekit.core.settings import parse_spec, spec_of
 from puzzlekit.course import catalogue, figures, records
 from puzzlekit.course.records import Attempt, Entry
 from puzzlekit.draw.markup import Html, paragraph, stack, table
-from puzzlekit.game import AnyGame, as_game, make
+from puzzlekit.game import Agent, AnyGame, as_game, make
 
 SIGNS = {"right": "✓", "wrong": "✗", "not tried": "○"}
 
@@ -36,7 +36,9 @@ def progress() -> Html:
     return stack(table(["lesson", "exercises", "points"], rows, left=2), legend, *problems)
 
 
-def play_yourself(game: AnyGame | str, seed: int | None = None) -> Any:
+def play_yourself(
+    game: AnyGame | str, seed: int | None = None, *, against: Agent | str | None = None
+) -> Any:
     """A board to play in the notebook. Each game that you finish goes on your scoreboard."""
     from puzzlekit.widgets.board import BoardWidget
 
@@ -44,15 +46,14 @@ def play_yourself(game: AnyGame | str, seed: int | None = None) -> Any:
     name = spec_of(game.name, game.options)
 
     def keep(replay: Replay) -> str:
+        player = _against("your own games", *replay._about["agents"][1:2])
         try:
-            records.keep_entry(
-                Entry(name, "your own games", True, [replay.result[_headline(name)]])
-            )
+            records.keep_entry(Entry(name, player, True, [replay.result[_headline(name)]]))
         except PuzzlekitError as error:
             return f"Your score was not saved. {error}"
         return "It is on your scoreboard."
 
-    return BoardWidget(game, None if seed is None else whole("seed", seed), keep)
+    return BoardWidget(game, None if seed is None else whole("seed", seed), keep, against)
 
 
 def own_games(game: AnyGame | str) -> list[float]:
@@ -69,7 +70,9 @@ def record(name: str, results: Results, exercise: str | None = None) -> None:
     if exercise is None or records.attempt(catalogue.find(exercise).id).status == "right":
         game = spec_of(results._run.game, results._run.options)
         scores = results._column(_headline(game)).tolist()
-        records.keep_entry(Entry(game, str(name), False, scores, results._cut_off))
+        records.keep_entry(
+            Entry(game, _against(str(name), results._run.against), False, scores, results._cut_off)
+        )
 
 
 def scoreboard() -> Html:
@@ -91,6 +94,10 @@ def scoreboard() -> Html:
                 row = stored["rows"][name]
                 rows[row.get("game", game)].append(_stored_row(name, whose, row))
     return stack(*(_board(game, rows[game]) for game in sorted(rows)), *map(paragraph, problems))
+
+
+def _against(player: str, rival: str | None = None) -> str:
+    return f"{player}, against {rival}" if rival else player
 
 
 def _board(game: str, rows: list[tuple[Any, ...]]) -> Html:

@@ -5,28 +5,33 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from puzzlekit.arena.replay import Replay, replay_of
-from puzzlekit.arena.runner import Move, opening, result_row
-from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.core.keys import MOVE, derive
+from puzzlekit.arena.runner import Match, Move, opening, result_row
+from puzzlekit.core.errors import IllegalAction
+from puzzlekit.core.keys import MOVE, agent_generator, derive
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Atlas, Scene, picture
-from puzzlekit.game import AnyGame
+from puzzlekit.game import Agent, AnyGame, Choice, name_of
 from puzzlekit.widgets.live import LiveWidget, script
 
+SEAT = 0  # the person's
+PLAYS = ("drop", "pick")  # the controls that make the move that is aimed
 ARROWS = {"ArrowLeft": "←", "ArrowUp": "↑", "ArrowDown": "↓", "ArrowRight": "→"}
 
 
 class BoardWidget(LiveWidget):
-    """`.state` is the position on the board, and `.replay` the game so far."""
+    """`.state` is the position as the person sees it, and `.replay` the game so far."""
 
     _esm = script("board.js")
 
-    def __init__(self, game: AnyGame, seed: int | None, on_finish: Callable[[Replay], str]) -> None:
+    def __init__(
+        self,
+        game: AnyGame,
+        seed: int | None,
+        on_finish: Callable[[Replay], str],
+        against: Agent | str | None = None,
+    ) -> None:
         """`on_finish` is given each finished game, and returns what to tell the player."""
-        if game.players > 1:
-            raise PuzzlekitError(
-                f"This board is for one player, and {game.name} has {game.players}."
-            )
+        self._rival = Match.of(game, "first", against, 0).against
         super().__init__()
         self._game, self._on_finish = game, on_finish
         self._start(seed)
@@ -34,19 +39,26 @@ class BoardWidget(LiveWidget):
 
     @property
     def state(self) -> Any:
-        return self._moves[-1].state if self._moves else opening(self._game, self._seed)
+        return self._game.view(self._whole_state, SEAT)
 
     @property
     def replay(self) -> Replay:
-        row = result_row(self._game, self.state, self._seed, 0, self._score, len(self._moves))
-        return replay_of(self._game, ["you"], self._moves, row)
+        game, moves = self._game, self._moves
+        row = result_row(game, self._whole_state, self._seed, SEAT, self._score, len(moves))
+        rivals = [name_of(self._rival)] * (game.players - 1) if self._rival else []
+        return replay_of(game, ["you", *rivals], moves, row)
+
+    @property
+    def _whole_state(self) -> Any:
+        return self._moves[-1].state if self._moves else opening(self._game, self._seed)
 
     def _start(self, seed: int | None) -> None:
         self._seed = secrets.randbelow(10**9) if seed is None else seed
         self._moves: list[Move] = []
         self._score: float = 0
         self._aimed: Any = None
-        self._show([], "Click the board, then play." if self._game.keys else "")
+        self._rngs = [agent_generator(self._seed, seat) for seat in range(self._game.players)]
+        self._show(self._rivals_play(), "Click the board, then play." if self._game.keys else "")
 
     def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
         if message.get("restart"):
@@ -56,22 +68,50 @@ class BoardWidget(LiveWidget):
         if not legal:
             return None
         if self._aimed is not None:
-            if "x" in message or control != "drop":
+            if "x" in message or control not in PLAYS:
                 self._show([], "", float(message["x"]) if "x" in message else control)
-            control = str(self._aimed) if control == "drop" else None
+            return self._play(self._aimed) if control in PLAYS else None
         if control in legal:
             self._play(legal[control])
         elif control:
             self._show([], f"{control} is not possible here.")
 
     def _play(self, action: Any) -> None:
-        game, key = self._game, derive(self._seed, MOVE, len(self._moves))
-        frames = game.frames(self.state, action, key)
-        state, reward = game.step(self.state, action, key)
-        self._moves.append(Move(0, action, reward, {}, state))
+        try:
+            action = self._game.legal(self.state, action)
+        except IllegalAction:
+            return self._show([], "That is not possible here.")
+        frames = [*self._move(SEAT, action), *self._rivals_play()]
+        over = not self._game.actions(self._whole_state)
+        self._show(
+            frames, f"Game over. {self._verdict()}{self._on_finish(self.replay)}" if over else ""
+        )
+
+    def _move(self, seat: int, action: Any) -> Sequence[Scene]:
+        game, before, key = (
+            self._game,
+            self._whole_state,
+            derive(self._seed, MOVE, len(self._moves)),
+        )
+        state, reward = game.step(before, action, key)
+        self._moves.append(Move(seat, game.legal(before, action), reward, {}, state))
         self._score += reward
-        over = not game.actions(state)
-        self._show(frames, f"Game over. {self._on_finish(self.replay)}" if over else "")
+        return game.frames_for(before, action, key, SEAT)
+
+    def _rivals_play(self) -> list[Scene]:
+        game, frames = self._game, list[Scene]()
+        while (
+            self._rival and game.actions(state := self._whole_state) and game.player(state) != SEAT
+        ):
+            seat = game.player(state)
+            choice = self._rival(game, game.view(state, seat), self._rngs[seat])
+            frames += self._move(seat, choice.action if isinstance(choice, Choice) else choice)
+        return frames
+
+    def _verdict(self) -> str:
+        winners = self._game.winners(self._whole_state) if self._rival else []
+        names = " and ".join("you" if seat == SEAT else f"seat {seat}" for seat in winners)
+        return f"First place: {names}. " if winners else ""
 
     def _show(
         self, frames: Sequence[Scene], status: str, control: str | float | None = None
@@ -87,8 +127,8 @@ class BoardWidget(LiveWidget):
             "resting": atlas.add(resting),
             "atlas": atlas.data(),
             "text": resting.text,
-            "score": figure(self._score),
-            "moves": len(self._moves),
+            "score": figure((game.scores(state) or [self._score])[SEAT]),
+            "moves": sum(move.seat == SEAT for move in self._moves),
             "status": status,
             "aims": aim is not None,
             "help": _help(game.keys, aim is not None),
@@ -105,4 +145,5 @@ class BoardWidget(LiveWidget):
 def _help(keys: Mapping[Any, Sequence[str]], aims: bool) -> str:
     sets = zip(*keys.values(), strict=False)
     spoken = " or ".join(" ".join(ARROWS.get(key, key) for key in each) for each in sets)
-    return f"Keys: {spoken}.{' Or point, and click to drop.' * aims}" if keys else ""
+    mouse = "".join(f" Or point, and click to {play}." for play in PLAYS if aims and play in keys)
+    return f"Keys: {spoken}.{mouse}" if keys else ""
