@@ -25,6 +25,10 @@ LESSONS = {
     "11": "11_dqn",
     "12": "12_fixing_dqn",
     "13": "13_monte_carlo",
+    "14": "14_mcts",
+    "15": "15_hidden_cards",
+    "16": "16_card_odds",
+    "17": "17_endgames",
 }
 
 

@@ -80,7 +80,7 @@ class BoardWidget(LiveWidget):
         try:
             action = self._game.legal(self.state, action)
         except IllegalAction:
-            return self._show([], "That is not possible here.")
+            return self._show([], f"{action} is not possible here.")
         frames = [*self._move(SEAT, action), *self._rivals_play()]
         over = not self._game.actions(self._whole_state)
         self._show(

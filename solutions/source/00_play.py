@@ -292,7 +292,13 @@ suika = pk.make("suika")
 pk.play_yourself(suika, seed=1)
 
 # %% [markdown]
-# Every game has states, actions and rewards. So the loop that you wrote for 2048 plays them all, and so does your greedy agent.
+# **Sushi Go.** You are seat 0, against three programs. Keep one card; then all the hands pass on. Each card says what it earns: two tempura make 5 points, and wasabi triples your next egg, salmon or squid. The most maki rolls in a round earn 6, and the second most 3. After three rounds, the most puddings earn 6 and the fewest lose 6. With chopsticks on your table, press *use chopsticks* to take a second card.
+
+# %%
+pk.play_yourself(pk.make("sushigo"), seed=1, against="empirical")
+
+# %% [markdown]
+# Every game has states, actions and rewards. So the loop that you wrote for 2048 plays all the solo games, and so does your greedy agent.
 #
 # *Predict: will being greedy help in Tetris and Drop7 too?*
 
@@ -327,6 +333,6 @@ pk.progress()
 # **Stretch.** Get `my_agent` past 9,000. What happens if it plays `"up"` only when it must? If it looks
 # three moves ahead?
 #
-# **Sources.** 2048 is by Gabriele Cirulli (2014). Tetris is by Alexey Pajitnov, Drop7 by Area/Code (2009), and Suika by Aladdin X (2021). The studies on the scoreboard are
-# Minho Cho, Jason Andrade, Alyssa Lowe and Ethan Weaver, "New Approach on 2048" (2023); Adam Zaffram, "Reinforcement Learning in Drop7" (undated); Julian Poelsma, "Creating an AI that plays Suika game" (2025); and
+# **Sources.** 2048 is by Gabriele Cirulli (2014). Tetris is by Alexey Pajitnov, Drop7 by Area/Code (2009), Suika by Aladdin X (2021), and Sushi Go by Phil Walker-Harding (2013). The studies on the scoreboard are
+# Minho Cho, Jason Andrade, Alyssa Lowe and Ethan Weaver, "New Approach on 2048" (2023); Adam Zaffram, "Reinforcement Learning in Drop7" (undated); Julian Poelsma, "Creating an AI that plays Suika game" (2025); Ricardo Cuervo, Rohan Deuskar and Reshi Krish Thanga Jawahar, "Improved Heuristics for Sushi Go and Applicability of Probabilistic Scoring Functions" (undated); and
 # Erez Klein and Ben Friedmann, "Final Report – Drop7" (2018).

@@ -280,6 +280,20 @@ assert 0.75 < np.median(played.scores) / theirs["median"] < 1.25
 
 # %% [markdown]
 # This agreement is no test of anything. The study does not give the sizes of its circles, so we *chose* ours to match its baselines. That is called **calibration**, and it must be done before any clever agent is tuned.
+#
+# Sushi Go has four players, so a random one wins a quarter of its games against its like. Cuervo, Deuskar and Thanga Jawahar give the quartiles of the *winner's* score. `against=` puts your agent in the other seats too.
+
+# %%
+played = pk.evaluate(pk.make("sushigo"), baseline, games=1000, against=baseline)
+theirs = pk.published("sushigo").loc[
+    "survey, random", ["lower quartile", "median", "upper quartile"]
+]
+print("share of wins:", played.mean_of("win"))
+print("ours:     ", *(f"{score:4.0f}" for score in quartiles_of(played.table.top_score.tolist())))
+print("the study:", *(f"{score:4.0f}" for score in theirs))
+
+# %% [markdown]
+# Here nothing was calibrated: the rules are printed on the box.
 
 # %% [markdown] question="01.q1"
 # **Question 1.** Why does the lenient rule of 2048 lower a random agent's score? Would it matter to an agent that
@@ -314,4 +328,4 @@ assert 0.75 < np.median(played.scores) / theirs["median"] < 1.25
 # into batches of 5, 20 or 100, and count how often a batch's interval holds it.
 #
 # **Sources.** Minho Cho, Jason Andrade, Alyssa Lowe and Ethan Weaver, "New Approach on 2048" (2023). Adam Zaffram, "Reinforcement
-# Learning in Drop7" (undated). Erez Klein and Ben Friedmann, "Final Report – Drop7" (2018). Julian Poelsma, "Creating an AI that plays Suika game" (2025).
+# Learning in Drop7" (undated). Erez Klein and Ben Friedmann, "Final Report – Drop7" (2018). Julian Poelsma, "Creating an AI that plays Suika game" (2025). Ricardo Cuervo, Rohan Deuskar and Reshi Krish Thanga Jawahar, "Improved Heuristics for Sushi Go and Applicability of Probabilistic Scoring Functions" (undated).

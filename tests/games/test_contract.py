@@ -31,6 +31,8 @@ VARIANTS = [
     "suika:physics=fast",
     "suika:rules=arcade,height=300",
     "suika:physics=fast,controls=cursor",
+    "sushigo:players=2,open=true",
+    "sushigo:players=5,rounds=1",
 ]
 MOVES = 12
 

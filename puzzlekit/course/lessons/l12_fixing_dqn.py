@@ -22,7 +22,7 @@ def kits_inputs(state: Pile, x: float, radius: float, rim: float) -> Any:
 
 
 def falls(wanted: Callable[[Any, list[float]], object], count: int = 3) -> Cases:
-    """`wanted` is given the kit's answer, and how far aside each circle in the way lies, in radii."""
+    """`wanted` gets the kit's answer, and how far aside each circle in the way is, in radii."""
 
     def one(dice: Dice) -> Case:
         while True:

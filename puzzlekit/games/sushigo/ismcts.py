@@ -33,7 +33,7 @@ class Plan(NamedTuple):
     depth: int  # of the tree, in turns
     exploration: float
     heuristic: bool  # judge where a rollout ends by DPS, and not by the score
-    rank: bool  # favour our picks that DPS likes, and follow it in rollouts
+    rank: bool  # explore most the picks that DPS likes, and follow it in rollouts
     opponents: bool  # the others pick by DPS, and not at random
     prune: float  # leave out our picks that DPS puts more than this far behind its best
     noise: float  # the most that luck adds to a pick's worth, for the others
@@ -86,8 +86,8 @@ def _select(
             tree.offered[child] += 1
             visits = tree.visits[child]
             doubt = math.sqrt(math.log(tree.offered[child] + 1) / visits)
+            doubt /= 1 + behind / 2 if plan.rank else 1
             value = tree.total[child] / visits + plan.exploration * doubt
-            value -= plan.exploration * behind / math.sqrt(visits) if plan.rank else 0
         if value > top:
             best, top, chosen = child, value, picks[number]
     if best == 0:
