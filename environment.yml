@@ -24,6 +24,7 @@ dependencies:
   - packaging>=23
   - pandas>=2.2,<4
   - platformdirs>=4,<5
+  - psutil>=6,<8
   - pytorch-cpu>=2.4,<3
   - scikit-learn>=1.5,<2
   - scipy>=1.13,<2

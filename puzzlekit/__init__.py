@@ -18,6 +18,7 @@ from puzzlekit.course.standings import own_games, play_yourself, progress, recor
 from puzzlekit.draw import plots as plot
 from puzzlekit.draw.markup import show
 from puzzlekit.game import Choice, Game, State, make
+from puzzlekit.grading.validation import validate
 from puzzlekit.widgets import sliders
 
 __all__ = [
@@ -55,4 +56,5 @@ __all__ = [
     "track",
     "train",
     "use",
+    "validate",
 ]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from puzzlekit.cli import agents, doctor, lessons
+from puzzlekit.cli import agents, doctor, lessons, teaching
 from puzzlekit.core.errors import PuzzlekitError
 
 app = typer.Typer(
@@ -15,7 +15,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (lessons.start, agents.evaluate, agents.train, doctor.doctor, lessons.build):
+for command in (
+    *(lessons.start, lessons.validate, lessons.update, lessons.reset, doctor.doctor),
+    *(agents.evaluate, agents.train),
+    *(teaching.release, teaching.grade, lessons.build),
+):
     app.command()(command)
 
 

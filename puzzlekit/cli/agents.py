@@ -24,6 +24,7 @@ FILE_AGENT = re.compile(r"(.+\.py)(?::([^:/\\]*))?", re.IGNORECASE)
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="Such as 2048.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
+Jobs = Annotated[int | None, typer.Option(help="How many cores to use. [default: all]")]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="K=V", help="An option of the game, such as rules=study."),
@@ -37,7 +38,7 @@ def evaluate(
     ],
     games: Annotated[int, typer.Option(help="How many games to play.")] = 100,
     seed: Seed = 0,
-    jobs: Annotated[int | None, typer.Option(help="How many cores to use. [default: all]")] = None,
+    jobs: Jobs = None,
     max_moves: Annotated[int, typer.Option(help="Cut a game off here; 0 for never.")] = MAX_MOVES,
     options: Options = None,
     against: Annotated[str | None, typer.Option(help="The agent in the other seats.")] = None,

@@ -81,12 +81,15 @@ def _extras() -> str:
 
 
 def _lessons() -> str:
-    exercises = 0
-    for lesson, name in catalogue.LESSONS.items():
+    exercises, lessons = (
+        0,
+        catalogue.LESSONS if shipped("solutions").exists() else catalogue.present(),
+    )
+    for lesson, name in lessons.items():
         if not (shipped("lessons") / f"{name}.ipynb").exists():
             raise PuzzlekitError(f"{name}.ipynb is missing. {REINSTALL}")
         exercises += len([catalogue.key_of(e) for e in catalogue.exercises_of(lesson)])
-    return f"{len(catalogue.LESSONS)} lessons, {exercises} exercises"
+    return f"{len(lessons)} lessons, {exercises} exercises"
 
 
 def _cache() -> str:

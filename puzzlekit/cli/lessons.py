@@ -9,16 +9,23 @@ from typing import Annotated
 
 import typer
 
+from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
 from puzzlekit.course.handout import copy_lessons
+from puzzlekit.grading import validation
 
 # Otherwise a "python3" kernel from another installation could run the lessons.
 OWN_KERNEL = {"JUPYTER_PREFER_ENV_PATH": "1"}
 REMARKS = {
     "updated": "is now the newer version; you had not changed it",
     "kept": "has your work in it, and is left as it is",
-    "kept, outdated": "has your work in it, and is left as it is; rename it to get the newer one",
+    "kept, outdated": "has your work in it, and is left as it is; "
+    "`puzzlekit update` carries it into the newer one",
 }
+Folder = Annotated[
+    Path | None, typer.Option(help="Where your lessons are. [default: here, or puzzlekit-course]")
+]
 
 
 def start(
@@ -40,6 +47,52 @@ def start(
     print(f"The {len(outcomes)} lessons are in {folder.resolve()}", flush=True)
     if not copy_only:
         raise typer.Exit(_run_jupyterlab(folder, min(outcomes), no_browser))
+
+
+def update(
+    lesson: Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")] = None,
+    folder: Folder = None,
+) -> None:
+    """Carry your answers into the course's current lessons. Your old files go to backups/."""
+    from puzzlekit.course import updating
+
+    folder, problems = _working_folder(folder), 0
+    here = [n for n, name in catalogue.present().items() if (folder / f"{name}.ipynb").exists()]
+    for number in [catalogue.lesson_number(lesson)] if lesson else here:
+        try:
+            print(updating.update(folder, number))
+        except PuzzlekitError as error:
+            print(error)
+            problems += 1
+    raise typer.Exit(bool(problems))
+
+
+def reset(
+    lesson: Annotated[str, typer.Argument(help="Such as 08.")], folder: Folder = None
+) -> None:
+    """Get a fresh copy of a lesson. Your old file goes to backups/."""
+    from puzzlekit.course import updating
+
+    print(updating.reset(_working_folder(folder), catalogue.lesson_number(lesson)))
+
+
+def validate(
+    notebook: Annotated[Path, typer.Argument(help="A saved lesson, or its number.")],
+) -> None:
+    """Mark your saved notebook as the grader will, on the public cases."""
+    print(validation.validate(notebook))
+
+
+def _working_folder(given: Path | None) -> Path:
+    for folder in [given] if given else [Path(), Path("puzzlekit-course")]:
+        is_ours = folder.resolve() in (shipped("lessons").resolve(), shipped("solutions").resolve())
+        if not is_ours and (
+            (folder / ".puzzlekit").is_dir() or any(folder.glob("[0-9][0-9]_*.ipynb"))
+        ):
+            return folder
+    raise PuzzlekitError(
+        "Your lessons are not here. Name the folder that holds them, with --folder."
+    )
 
 
 def build(

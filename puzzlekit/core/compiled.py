@@ -77,6 +77,12 @@ def cache_root() -> Path:
     return Path(os.environ.get("PUZZLEKIT_CACHE") or platformdirs.user_cache_dir("puzzlekit"))
 
 
+def cache_folders() -> list[Path]:
+    """Those that hold code for the source as it is now."""
+    folders = (_cache_folder(package) for package in (CORE, *CORE.parent.glob("games/*/")))
+    return [folder for folder in folders if folder is not None]
+
+
 def _cached(function: Callable[P, R], dispatcher: Any) -> Callable[P, R]:
     folder = _cache_folder(Path(inspect.getfile(function)).parent)
     if folder is not None:

@@ -26,7 +26,7 @@ MAX_ARRAY_BYTES = 8 * 2**30
 
 
 def shipped(folder: str) -> Path:
-    """`data`, `lessons` or `solutions`: inside an installed package, or beside a checkout's."""
+    """Such as `data` or `start.py`: inside an installed package, or beside a checkout's."""
     package = Path(__file__).resolve().parent.parent
     installed = package / "shipped"
     return (installed if installed.is_dir() else package.parent) / folder

@@ -28,15 +28,18 @@ def ask(exercise: Exercise, function: Function, case: Case) -> tuple[Answer, str
     """The answer to one case, and what was printed on the way."""
     printed = _FirstLines()
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-        try:
-            answer = plain(exercise.probe(function, case))
-        except (Exception, SystemExit) as error:
-            answer = {
-                "error": type(error).__name__,
-                "message": str(error)[:MAX_TEXT],
-                "line": _learners_line(error, function),
-            }
-    return answer, printed.getvalue()
+        return answer_to(exercise, function, case), printed.getvalue()
+
+
+def answer_to(exercise: Exercise, function: Function, case: Case) -> Answer:
+    try:
+        return plain(exercise.probe(function, case))
+    except (Exception, SystemExit) as error:
+        return {
+            "error": type(error).__name__,
+            "message": str(error)[:MAX_TEXT],
+            "line": _learners_line(error, function),
+        }
 
 
 def plain(value: Any) -> Answer:

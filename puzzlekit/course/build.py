@@ -28,7 +28,7 @@ def notebook_path(folder: str, lesson: str) -> Path:
 
 def build(lesson: str) -> list[Path]:
     """Write the lesson's three files, and return them."""
-    if not (shipped("lessons").parent / "pyproject.toml").exists():
+    if not (shipped("lessons").parent / "tests").exists():
         raise PuzzlekitError(
             "Lessons are built in a checkout of puzzlekit, not in an installed copy."
         )
@@ -50,15 +50,19 @@ def text_of(notebook: NotebookNode) -> str:
 
 def keys_text(source: Source) -> str:
     """The keys, from the source and from the hints and mistakes in the TOML file beside it."""
-    path = catalogue.source_path(source.lesson).with_suffix(".toml")
+    notes, exercises = notes_of(source.lesson), catalogue.exercises_of(source.lesson)
+    return catalogue.KEY.dumps(
+        {"exercises": {e.id: key_for(e, source, notes[e.id]) for e in exercises}}
+    )
+
+
+def notes_of(lesson: str) -> dict[str, Any]:
+    path = catalogue.source_path(lesson).with_suffix(".toml")
     try:
         notes = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        keys = {
-            e.id: key_for(e, source, notes[e.id]) for e in catalogue.exercises_of(source.lesson)
-        }
+        return {exercise.id: notes[exercise.id] for exercise in catalogue.exercises_of(lesson)}
     except (OSError, tomllib.TOMLDecodeError, KeyError) as error:
         raise PuzzlekitError(f"{path.name}: {type(error).__name__}: {error}") from error
-    return catalogue.KEY.dumps({"exercises": keys})
 
 
 def key_for(
@@ -79,7 +83,7 @@ def key_for(
             raise PuzzlekitError(f"The solution of {exercise.id} has no {mistake['right']!r}.")
         answers = answers_of(cell.replace(mistake["right"], mistake["wrong"]))
         shows_in = [m.part.name for m in marking.mark(exercise, answers, key, seed) if not m.right]
-        if not shows_in:
+        if not shows_in and seed == marking.PUBLIC_SEED:
             raise PuzzlekitError(f"No case of {exercise.id} catches this: {mistake['says']}")
         # An error's wording differs between Python versions, so only its type is kept.
         kept = {

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import re
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,17 @@ def lesson_number(name: str) -> str:
     if number not in LESSONS:
         raise unknown("lesson", name, LESSONS.values())
     return number
+
+
+def present() -> dict[str, str]:
+    """The lessons of this copy of the course. A class's bundle may have only some."""
+    return {lesson: name for lesson, name in LESSONS.items() if key_path(lesson).exists()}
+
+
+def questions_of(lesson: str) -> list[str]:
+    """The ids of its written questions."""
+    text = (shipped("lessons") / f"{LESSONS[lesson]}.ipynb").read_text(encoding="utf-8")
+    return sorted({f"{lesson}.{name}" for name in re.findall(rf'"answer-{lesson}-(q\d+)"', text)})
 
 
 def exercises_of(lesson: str) -> list[Exercise]:

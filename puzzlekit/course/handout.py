@@ -23,10 +23,7 @@ def copy_lessons(folder: Path) -> dict[str, str]:
     if not lessons:
         raise PuzzlekitError(f"{shipped('lessons')} holds no lessons. Download the course again.")
     ledger = folder / FOLDER / "copies.json"
-    try:
-        before = dict(COPIES.read(ledger)["lessons"])
-    except (KeyError, TypeError, ValueError):
-        before = {}  # then every file that differs counts as the learner's own
+    before = _copied(ledger)
     hashes, outcomes = dict(before), {}
     for lesson in lessons:
         target, new, old = folder / lesson.name, _hash(lesson), before.get(lesson.name)
@@ -42,6 +39,21 @@ def copy_lessons(folder: Path) -> dict[str, str]:
     if hashes != before:
         COPIES.write(ledger, {"lessons": hashes}, indent=1)
     return outcomes
+
+
+def note_copy(folder: Path, name: str) -> None:
+    """This lesson now rests on the course's current version."""
+    ledger = folder / FOLDER / "copies.json"
+    COPIES.write(
+        ledger, {"lessons": _copied(ledger) | {name: _hash(shipped("lessons") / name)}}, indent=1
+    )
+
+
+def _copied(ledger: Path) -> dict[str, str]:
+    try:
+        return dict(COPIES.read(ledger)["lessons"])
+    except (KeyError, TypeError, ValueError):
+        return {}  # then every file that differs counts as the learner's own
 
 
 def _hash(path: Path) -> str:

@@ -1,6 +1,9 @@
 """The judge's half of a check: make the cases, compare the answers, and name the mistake."""
 
+import copy
+import functools
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -27,7 +30,19 @@ class Mark:
 
 
 def cases_of(exercise: Exercise, part: Part, seed: int) -> list[Case]:
-    return part.cases(Dice(seed + zlib.crc32(f"{exercise.id} {part.name}".encode())))
+    """A copy, as making them can take longer than judging a whole answer."""
+    return copy.deepcopy(_cases(exercise.id, part, seed))
+
+
+@functools.lru_cache(128)
+def _cases(exercise_id: str, part: Part, seed: int) -> list[Case]:
+    return part.cases(Dice(seed + zlib.crc32(f"{exercise_id} {part.name}".encode())))
+
+
+def is_fresh(exercise: Exercise, part: Part, seed: int) -> bool:
+    """Whether it has a case that a learner has not seen."""
+    seen = _cases(exercise.id, part, PUBLIC_SEED)
+    return any(case not in seen for case in _cases(exercise.id, part, seed))
 
 
 def examine(exercise: Exercise, ask: Ask, seed: int) -> Answers:
@@ -43,7 +58,7 @@ def mark(exercise: Exercise, answers: Answers, key: dict[str, Any], seed: int) -
     for part in exercise.parts:
         cases, got = cases_of(exercise, part, seed), answers[part.name]
         for case, answer, expected in zip(cases, got, key["expected"][part.name], strict=True):
-            if failed(answer) or not part.accepts(case, answer, expected):
+            if failed(answer) or not _holds(part.accepts, case, answer, expected):
                 mistake = _known_mistake(part, cases, got, key.get("mistakes", []))
                 marks.append(Mark(part, False, case, answer, expected, mistake))
                 break
@@ -59,13 +74,21 @@ def status_of(marks: list[Mark]) -> Status:
     return "not tried" if untouched else "wrong"
 
 
+def _holds(test: Callable[..., bool], case: Case, answer: Answer, other: Answer) -> bool:
+    """An answer can be any plain data at all. One that cannot be compared is wrong."""
+    try:
+        return test(case, answer, other)
+    except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
+        return False
+
+
 def _known_mistake(
     part: Part, cases: list[Case], got: list[Answer], mistakes: list[dict[str, Any]]
 ) -> str | None:
     def alike(case: Case, ours: Answer, theirs: Answer) -> bool:
         if failed(ours) or failed(theirs):
             return failed(ours) and failed(theirs) and bool(ours["error"] == theirs["error"])
-        return part.alike(case, ours, theirs)
+        return _holds(part.alike, case, ours, theirs)
 
     for mistake in mistakes:
         theirs = mistake["answers"].get(part.name)

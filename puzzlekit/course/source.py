@@ -17,7 +17,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.extras import require
 from puzzlekit.course import catalogue
+from puzzlekit.course.answers import UNANSWERED
 
 SOLUTION = re.compile(
     r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.MULTILINE | re.DOTALL
@@ -25,6 +27,10 @@ SOLUTION = re.compile(
 HEADING = re.compile(r"^### Exercise (\d\d\.\d+)$", re.MULTILINE)
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 NOTEBOOK_VERSION = 1
+HANDING_IN = (
+    '**Handing this in?** Save the notebook, and run `pk.validate("{}")` in a new cell. '
+    "It marks the saved file as the grader will."
+)
 
 
 @dataclass(frozen=True)
@@ -53,12 +59,17 @@ class Source:
         code = "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")
         imports = [n for n in ast.parse(code).body if isinstance(n, (ast.Import, ast.ImportFrom))]
         names: dict[str, Any] = {}
+        if "torch" in code:
+            require("deep")
         exec("\n".join([*map(ast.unparse, imports), answer_cell]), names)
         return names
 
     def notebook(self, worked: bool) -> NotebookNode:
         """The solution's notebook, not yet run; or the learner's."""
         cells = [self._cell(cell, number, worked) for number, cell in enumerate(self.cells)]
+        if not worked:
+            ending = HANDING_IN.format(self.lesson)
+            cells.append(nbformat.v4.new_markdown_cell(ending, id=f"{self.lesson}-999"))
         about = {"lesson": catalogue.LESSONS[self.lesson], "version": NOTEBOOK_VERSION}
         metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "puzzlekit": about}
         return nbformat.v4.new_notebook(cells=cells, metadata=metadata)  # type: ignore[no-any-return]
@@ -79,9 +90,7 @@ class Source:
                 **grading,
             }
         if cell.cell_type == "markdown":
-            answer = (
-                r"**Model answer.** \2" if worked else "*Double-click here, and write your answer.*"
-            )
+            answer = r"**Model answer.** \2" if worked else UNANSWERED
             text = SOLUTION.sub(answer, HEADING.sub(_heading, text)).rstrip()
         elif not worked:
             text = SOLUTION.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError", text)

@@ -19,7 +19,7 @@ SIGNS = {"right": "✓", "wrong": "✗", "not tried": "○"}
 def progress() -> Html:
     """Every exercise's latest verdict, and your points."""
     rows, problems, earned, possible = [], [], 0, 0
-    for lesson, name in catalogue.LESSONS.items():
+    for lesson, name in catalogue.present().items():
         attempts = {}
         for exercise in (exercises := catalogue.exercises_of(lesson)):
             try:

@@ -257,7 +257,7 @@ shares = {
 pk.plot.lines(shares, x="where the drop is let go, in slices of 10 pixels", y="% of drops")
 
 # %% [markdown]
-# Nor do other settings help. Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
+# Every drop goes to one slice. The scores are a little above random only because a heap against a wall happens to sort itself. Nor do other settings help. Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
 
 # %%
 print(f"{'view, learning rate, slices, γ':40}{'the study':>10}{'ours':>8}{'busiest slice':>15}")

@@ -245,7 +245,9 @@ left_out = ["every repair", *(f"without {repair}" for repair in repairs)]
 pk.plot.intervals({"added": estimates(alone), "taken away": estimates(left_out)}, x="mean score")
 
 # %% [markdown]
-# ABLATION
+# Alone, shared weights help most. Relative inputs do almost nothing alone, as a plain network must still learn each of the 32 places separately. Yet take either of those two away from the rest, and a third of the score is gone. They work as a pair.
+#
+# The famous repairs matter far less here. Double Q gives a small gain on its own, but once the inputs are right, we cannot tell any of the other four from nothing. They were made to steady long runs with γ near 1, and this is a short one.
 #
 # ## What did it learn?
 #
@@ -259,9 +261,9 @@ for name, (mean, least, most) in rivals.items():
     print(f"{name:18}{mean:6,.0f}   ({least:,.0f} to {most:,.0f})")
 
 # %% [markdown]
-# RIVALS
+# All three pass the study's human, and the intervals overlap. So nearly all of the gain came from *our* description of a place. Half a minute of learning finds weights about as good as a person's guess, and foresight adds no more than a little. What learning does offer is that it can take many more inputs than a person can weigh.
 #
-# The kit's `dqn` goes on along that road. It has 66 inputs for each place, such as where the circle is likely to roll. Its reward is how much tidier the pile has become, by the evaluation of lesson 13's planner. It trained for about half an hour.
+# The kit's `dqn` goes on along that road. It has 66 inputs for each place, such as where the circle is likely to roll. Its reward is how much tidier the pile has become, by the evaluation of lesson 13's planner. It trained for about twenty minutes.
 
 # %%
 for name in ("DQN, repaired", "monte_carlo", "dqn", "best"):

@@ -3,7 +3,7 @@
 #
 # **A study gave MCTS three better ways to judge Sushi Go, and it played no better. Why?**
 #
-# Now the hands are hidden. You will keep track of what a player can know, and fill in the rest with guesses that a search can use. Then you will write the study's three heuristics, repeat its tournaments, and find out what they miss.
+# Now the hands are hidden. You will keep track of what a player can know, and fill in the rest with guesses that a search can use. Then you will write the study's three heuristics, repeat its tournaments, and find out what two of them miss, and what the third is really worth.
 #
 # *Builds on: lesson 14. Time: about 110 minutes.*
 
@@ -127,7 +127,7 @@ for row in ("first round's winner wins", "a wasabi is wasted", "a wasted wasabi 
     print(f"{row:32}", *shares)
 
 # %% [markdown]
-# SURVEY
+# The quartiles are within a point of the study's, and winning the first round matters about as much. Wasabi is wasted in nearly every game, often as a last card that nobody could refuse. The study counts the games in which that "resulted in a loss", without saying how. We count those where the waster lost by 4 points or fewer, and get more.
 #
 # *Predict: which card does a winning MCTS player take first in a round?*
 
@@ -145,7 +145,7 @@ pk.plot.bars(
 )
 
 # %% [markdown]
-# FIRSTCARDS
+# Nigiri, which score at once. As in the study, MCTS hardly ever starts with sashimi, maki or pudding, whose points lie beyond the end of its short rollouts. That is good evidence that our `basic_mcts` is the study's player. (Its random winners seem to have maki2 and maki3 swapped: the deck has 12 of the one and 8 of the other.)
 #
 # ## Three heuristics
 #
@@ -218,9 +218,17 @@ series = {"the study": wins(study, names), "ours": wins(ours, names)}
 pk.plot.intervals(series, x="% of wins", marks={"an equal player": 25})
 
 # %% [markdown]
-# HEURISTICS
-#
-# Let us ask your functions. On many positions, we add 3 points to a seat's score, and see whether the heuristic notices. And we ask how much it jumps about from one random rollout to the next, compared with those 3 points.
+# Basic and zoomed fail for us as they did for the study. Potential does not: as we read it, it wins well over half of its games. The study's description is loose, and we have not seen its code, so we cannot say where the two part. Even with no help for maki and puddings, which is just your function, it wins this often:
+
+# %%
+print(
+    "{:.1f}% ({:.1f} to {:.1f})".format(
+        *wins(ours, ["potential of sets only"])["potential of sets only"]
+    )
+)
+
+# %% [markdown]
+# So why do the other two fail? Let us ask your functions. On many positions, we add 3 points to a seat's score, and see whether the heuristic notices. And we ask how much it jumps about from one random rollout to the next, compared with those 3 points.
 
 # %%
 judge, bonus = pk.use("15.3", basic_and_zoomed), pk.use("15.4", potential)
@@ -255,7 +263,7 @@ for name, value in heuristics.items():
 # %% [markdown]
 # The study guessed half of this itself: a leader's basic value is 1 however far ahead it is, so it has no reason to score. Zoomed is blind when last as well. The other half is that both bring in the *others'* random picks, which are only noise.
 #
-# There is a deeper fault, which they share with the plain score. They judge *random* play, and random play hardly ever finishes three sashimi or puts a squid on its wasabi. Lesson 16 mends that.
+# Nor do they mend the real fault of the plain score, which is that a short rollout ends before an unfinished set has paid. Potential does, crudely: it gives 2 points whatever the odds. Lesson 16 works the odds out.
 #
 # ## What is remembering worth?
 #
@@ -273,7 +281,7 @@ for name, (mean, low, high) in wins(ours, ["ismcts, no memory", "ismcts"]).items
     print(f"{name:18} wins {mean:.1f}% ({low:.1f} to {high:.1f})")
 
 # %% [markdown]
-# MEMORY
+# Memory is worth more to the search than to `dps`, which uses it only for rough odds. The search can see just what it will pass to whom, and what will come back.
 
 # %% [markdown] question="15.q1"
 # **Question 1.** Table 3 of the study shows that winners often took a squid first. Does that show that taking a squid first wins games?

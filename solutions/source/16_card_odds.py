@@ -273,7 +273,7 @@ removed = wins(["every use", *(f"without {use}" for use in [*uses, "memory"])], 
 pk.plot.intervals({"added": added, "taken away": removed}, "% of wins", {"an equal player": 25})
 
 # %% [markdown]
-# USES
+# Plain `ismcts` is weaker than the score that it is about to use. Each use helps it a little alone, and together they give far more than the sum: a search gains most when its rollouts resemble real play. The model of the opponents is missed most, and then the heuristic. PRUNING
 #
 # The kit's `best` is "every use" with four times the budget.
 

@@ -35,7 +35,7 @@ def site(tmp_path_factory):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
-    for name in ("pyproject.toml", "README.md", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", ".gitignore", "start.py", "pins.txt"):
         shutil.copy(ROOT / name, source)
     for path in source.rglob("*"):
         if path.suffix in (".py", ".ipynb", ".json", ".toml", ".js", ".css", ".csv"):

@@ -14,8 +14,8 @@ from puzzlekit.core.keys import DICE, below, derive
 from puzzlekit.games.sushigo import cards, knowledge, rules, scoring
 from puzzlekit.games.sushigo.cards import MOVER, OVER, PLAYERS, Cells, Floats, Picks, copy
 
-HEURISTICS = ("score", "basic", "zoomed", "potential")
-BY_SCORE, BASIC, ZOOMED, POTENTIAL = range(4)
+HEURISTICS = ("score", "basic", "zoomed", "potential", "sets")
+BY_SCORE, BASIC, ZOOMED, POTENTIAL, SETS = range(5)
 FULL_SCORE = 50
 EXPLORATION, DEPTH, ROLLOUT = math.sqrt(2), 5, 10
 
@@ -53,10 +53,9 @@ def child_for(tree: Tree, parent: int, pick: int) -> int:
 
 
 @kernel
-def _potential(cells: Cells, seat: int) -> int:
-    """2 for each card of an unfinished set that some hand could add to; maki and puddings as if
-    the game ended now."""
-    total = scoring.maki_points(cells, seat) + scoring.pudding_points(cells, seat)
+def _unfinished(cells: Cells, seat: int) -> int:
+    """2 for each card of an unfinished set that some hand could add to."""
+    total = 0
     for card, size in ((cards.TEMPURA, 2), (cards.SASHIMI, 3)):
         about = 0
         for other in range(cells[PLAYERS]):
@@ -70,8 +69,10 @@ def heuristic(cells: Cells, seat: int, kind: int) -> float:
     if cells[OVER]:
         return 1.0 if scoring.win_share(cells, seat) else -1.0
     mine = low = high = scoring.score_of(cells, seat)
-    if kind in (BY_SCORE, POTENTIAL):
-        return (mine + (_potential(cells, seat) if kind == POTENTIAL else 0)) / FULL_SCORE
+    if kind == POTENTIAL:  # as if the game ended now
+        mine += scoring.maki_points(cells, seat) + scoring.pudding_points(cells, seat)
+    if kind != BASIC and kind != ZOOMED:
+        return (mine + (0 if kind == BY_SCORE else _unfinished(cells, seat))) / FULL_SCORE
     for other in range(cells[PLAYERS]):
         low, high = (
             min(low, scoring.score_of(cells, other)),

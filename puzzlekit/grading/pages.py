@@ -1,0 +1,29 @@
+"""A whole HTML page, which works offline."""
+
+from html import escape
+
+from puzzlekit.draw.markup import Html
+
+STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 980px; margin: 24px auto; padding: 0 16px; }
+h2 { margin-top: 1.6em; border-bottom: 1px solid #8886; }
+table { border-collapse: collapse; }
+th, td { padding: 4px 12px; border-bottom: 1px solid #8884; vertical-align: top; }
+td { white-space: pre-wrap; overflow-wrap: break-word; max-width: 720px; }
+summary { cursor: pointer; margin: 6px 0; }
+"""
+
+
+def heading(text: str, level: int = 2) -> Html:
+    return Html(f"<h{level}>{escape(text)}</h{level}>", text)
+
+
+def folded(title: str, content: Html) -> Html:
+    return Html(f"<details><summary>{escape(title)}</summary>{content.markup}</details>", title)
+
+
+def document(title: str, *parts: Html) -> str:
+    head = '<meta charset="utf-8"><meta name="color-scheme" content="light dark">'
+    head += '<meta name="viewport" content="width=device-width">'
+    body = "\n".join(part.markup for part in (heading(title, 1), *parts))
+    return f'<!doctype html><html lang="en">{head}<title>{escape(title)}</title><style>{STYLE}</style>\n{body}\n</html>'

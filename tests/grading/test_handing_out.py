@@ -1,0 +1,123 @@
+import sys
+
+import nbformat
+import pytest
+from classroom import RATES, RIGHT_RATES, as_bytes, cell_of, folder_of, notebook
+from setup_support import puzzlekit, run
+
+import puzzlekit as pk
+from puzzlekit.course import build, catalogue, updating
+from puzzlekit.course.source import SOLUTION, Source
+from puzzlekit.grading import course_file, nbgrader_source
+
+NAME = "01_random_baselines.ipynb"
+
+
+@pytest.fixture(scope="module")
+def bundle(tmp_path_factory):
+    base = tmp_path_factory.mktemp("release")
+    puzzlekit("release", "handout", "--lesson", "0,1", cwd=base)
+    with (base / "course.toml").open("a") as file:
+        file.write('"someone" = 3\n')
+    text = (base / "course.toml").read_text().replace("dropped = []", 'dropped = ["01.4"]')
+    (base / "course.toml").write_text(text)
+    folder_of(base, {"handout/puzzlekit-course/mine.txt": "kept"})
+    puzzlekit("release", "handout", "--lesson", "01", "--lesson", "05", cwd=base)
+    return base / "handout"
+
+
+def test_a_bundle_has_the_chosen_lessons_and_no_solution_or_secret(bundle):
+    assert [path.name[:2] for path in sorted((bundle / "lessons").iterdir())] == ["01", "05"]
+    assert {"start.py", "pins.txt", "pyproject.toml", "README.md"} < {
+        p.name for p in bundle.iterdir()
+    }
+    assert (bundle / "puzzlekit-course/mine.txt").exists()
+    files = [path for path in bundle.rglob("*.*") if path.is_file() and path.suffix != ".npz"]
+    text = " ".join(b" ".join(path.read_bytes() for path in files).decode().split())
+    assert str(course_file.read(bundle.parent / "course.toml").seed) not in text
+    assert "someone" not in text.replace("someone's", "").replace("someone else", "")
+    for lesson in catalogue.LESSONS:
+        for cell in Source.read(lesson).cells:
+            assert not [m for m in SOLUTION.finditer(cell.source) if " ".join(m[2].split()) in text]
+
+
+def test_the_bundle_works_by_itself(bundle, tmp_path):
+    env = {"PYTHONPATH": str(bundle), "PYTHONDONTWRITEBYTECODE": "1"}
+    puzzlekit("start", tmp_path, "--copy-only", cwd=tmp_path, env=env)
+    code = (
+        "import puzzlekit as pk; print(pk.progress()); pk.solution('01.1'); print(pk.validate(1))"
+    )
+    said = run(sys.executable, "-P", "-c", code, cwd=tmp_path, env=env)
+    assert "has no solutions" in said
+    assert "02_" not in said
+    assert "01.3, tile rates: 0 of" in said
+    assert "01.4," not in said
+    assert "no solutions" in puzzlekit(
+        "grade", ".", "--lesson", "1", "--out", "x", cwd=tmp_path, env=env, status=1
+    )
+
+
+def test_a_release_never_covers_other_files_or_holds_the_seed(tmp_path):
+    folder_of(tmp_path, {"mine/notes.txt": "x"})
+    assert "neither empty" in puzzlekit("release", "mine", cwd=tmp_path, status=1)
+    assert "private seed" in puzzlekit("release", ".", cwd=tmp_path, status=1)
+
+
+def test_the_nbgrader_source_has_solutions_and_a_graded_cell_for_each_exercise(tmp_path):
+    course = course_file.Course(1, points={"01.1": 7, "01.q1": 2})
+    [path] = nbgrader_source.export(tmp_path, ["01"], course)
+    cells = [cell for cell in nbformat.read(path, 4).cells if "nbgrader" in cell.metadata]
+    assert sum(c.metadata.nbgrader.get("points", 0) for c in cells) == sum(
+        course.worth("01").values()
+    )
+    assert all("BEGIN SOLUTION" in c.source for c in cells if c.metadata.nbgrader.solution)
+    with pytest.raises(pk.PuzzlekitError, match="already exists"):
+        nbgrader_source.export(tmp_path, ["01"], course)
+
+
+def test_update_carries_answers_and_own_cells_into_the_corrected_lesson(tmp_path):
+    old = notebook(RATES + RIGHT_RATES, "my = 'notes'", worked=False)
+    old.cells[0].source = "# An older title"
+    cell_of(old, "answer-01-2").source = cell_of(old, "answer-01-2").source.replace(
+        "The scores", "Old"
+    )
+    cell_of(old, "answer-01-q1").source += " Mine."
+    moved = nbformat.v4.new_code_cell("def mean_interval(scores):\n    return 1, 2")
+    old.cells.insert(5, moved)
+    folder_of(tmp_path, {NAME: old})
+    assert "3 of your answers" in updating.update(tmp_path, "01")
+    new, fresh = nbformat.read(tmp_path / NAME, 4), notebook(worked=False)
+    assert new.cells[0] == fresh.cells[0]
+    assert cell_of(new, "answer-01-2") == cell_of(fresh, "answer-01-2")
+    assert cell_of(new, "answer-01-3").source == RATES + RIGHT_RATES
+    assert cell_of(new, "answer-01-4").source == moved.source
+    assert cell_of(new, "answer-01-q1").source.endswith("Mine.")
+    assert len(new.cells) == len(fresh.cells) + 1
+    assert "my = 'notes'" in [cell.source for cell in new.cells]
+    assert (tmp_path / "backups/01_random_baselines.1.ipynb").read_bytes() == as_bytes(old)
+    assert "up to date" in updating.update(tmp_path, "01")
+
+
+def test_reset_keeps_every_backup_and_update_leaves_a_damaged_file_alone(tmp_path):
+    for text in ("{one", "{two"):
+        folder_of(tmp_path, {NAME: text})
+        assert "left as it is" in puzzlekit("update", cwd=tmp_path, status=1)
+        puzzlekit("reset", "1", cwd=tmp_path)
+    assert [path.read_text() for path in sorted((tmp_path / "backups").iterdir())] == [
+        "{one",
+        "{two",
+    ]
+    assert (tmp_path / NAME).read_bytes() == build.notebook_path("lessons", "01").read_bytes()
+
+
+def test_validate_grades_the_saved_file_and_warns_when_the_kernel_is_ahead(tmp_path):
+    path = folder_of(tmp_path, {NAME: notebook(RATES + "    return 0")}) / NAME
+    check = f"print(pk.validate({str(path)!r}))"
+    cells = ["import puzzlekit as pk", RATES + "    return 0", check, RATES + RIGHT_RATES, check]
+    ran = build.executed(
+        nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    )
+    fresh, stale = (ran.cells[number].outputs[0].text for number in (2, 4))
+    assert "01.3, tile rates: 0 of" in fresh
+    assert "stale" not in fresh
+    assert "stale: you last ran another `tile_rates`" in stale
