@@ -18,7 +18,7 @@ from puzzlekit.arena import statistics
 from puzzlekit.core.files import shipped
 from puzzlekit.core.settings import parse_spec
 from puzzlekit.course.figures import FIGURES
-from puzzlekit.game import Agent, AnyGame
+from puzzlekit.game import Agent, AnyGame, game_from
 from puzzlekit.games.sushigo.survey import survey
 
 RUNS = Path(__file__).with_suffix(".toml")
@@ -28,8 +28,7 @@ SEED = 2026  # used for nothing else: no training, and no tuning
 
 def measure(spec: str, run: dict[str, Any]) -> dict[str, Any]:
     """One row. Its `commands` give the same games from the command line."""
-    name, options = parse_spec(spec)
-    game, started = pk.make(name, **options), time.thread_time()
+    game, started = game_from(spec), time.thread_time()
     if run.get("survey"):
         return {
             "game": spec,

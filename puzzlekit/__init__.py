@@ -3,11 +3,14 @@
 from puzzlekit import agents, games
 from puzzlekit.agents.expectimax import search_tree
 from puzzlekit.agents.table import Table
+from puzzlekit.arena.clusters import cluster
 from puzzlekit.arena.comparison import compare
+from puzzlekit.arena.contract import check_game
 from puzzlekit.arena.evaluation import evaluate
 from puzzlekit.arena.replay import Replay, play
 from puzzlekit.arena.results import Results
 from puzzlekit.arena.runner import AgentError
+from puzzlekit.arena.sweeps import sweep
 from puzzlekit.arena.training import track, train
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError
 from puzzlekit.core.extras import require
@@ -18,6 +21,7 @@ from puzzlekit.course.standings import own_games, play_yourself, progress, recor
 from puzzlekit.draw import plots as plot
 from puzzlekit.draw.markup import show
 from puzzlekit.game import Choice, Game, State, make
+from puzzlekit.grading.packing import capstone_game, pack
 from puzzlekit.grading.validation import validate
 from puzzlekit.widgets import sliders
 
@@ -33,7 +37,10 @@ __all__ = [
     "State",
     "Table",
     "agents",
+    "capstone_game",
     "check",
+    "check_game",
+    "cluster",
     "compare",
     "evaluate",
     "games",
@@ -41,6 +48,7 @@ __all__ = [
     "make",
     "measured",
     "own_games",
+    "pack",
     "play",
     "play_yourself",
     "plot",
@@ -53,6 +61,7 @@ __all__ = [
     "show",
     "sliders",
     "solution",
+    "sweep",
     "track",
     "train",
     "use",

@@ -51,6 +51,13 @@ class Aim(NamedTuple):
     scene: Scene
 
 
+class Encoding(NamedTuple):
+    """A game as other libraries need it: numbered actions, and states as arrays from 0 to 1."""
+
+    actions: Sequence[Any]
+    observe: Callable[[Any], Any]
+
+
 class State:
     """A base for states that draw themselves in a notebook. `str(state)` is the text diagram."""
 
@@ -75,6 +82,7 @@ class Game(ABC, Generic[S, A]):
     trainers: ClassVar[Mapping[str, str]] = {}
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {}  # action or control: its keyboard keys
     milestones: ClassVar[Sequence[str]] = ()  # measures that a summary gives as rates, not means
+    encoding: ClassVar[str] = ""  # "module:function", which gives the game's Encoding
     players: int = 1
 
     @abstractmethod
@@ -209,6 +217,12 @@ def make(name: str, /, **options: Any) -> AnyGame:
     """The game of this name. Its options are keywords."""
     game: AnyGame = build("game", GAMES, str(name), options)
     return game
+
+
+def game_from(spec: str) -> AnyGame:
+    """From a name with any options, such as "tetris:height=10"."""
+    name, options = parse_spec(spec)
+    return make(name, **options)
 
 
 def plain_action(action: Any) -> Any:

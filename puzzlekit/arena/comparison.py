@@ -47,6 +47,8 @@ class Comparison(Shown):
         return pd.DataFrame(rows, list(self.results), columns)
 
     def plot(self) -> plots.Plot:
+        if self.measure == "win":  # boxes of 0s and 1s would show nothing
+            return plots.intervals({"": {n: self._mean(n) for n in self.results}}, "share of wins")
         games = {name: results._column(self.measure) for name, results in self.results.items()}
         return plots.boxes(games, list(map(self._mean, self.results)), self.measure)
 

@@ -1,6 +1,7 @@
 """Many games, on all cores."""
 
 import contextlib
+import functools
 import os
 import pickle
 import time
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlekit.arena import clusters
 from puzzlekit.arena.results import Results, Run
 from puzzlekit.arena.runner import MAX_MOVES, Match, Stop, opening, result_row
 from puzzlekit.core.errors import PuzzlekitError, unknown, whole
@@ -72,11 +74,12 @@ def evaluate(
     size = _batch_size(match)
     tasks = [(match, seeds[first : first + size], first) for first in range(0, len(seeds), size)]
     batches: list[Batch] = []
+    names = (agent, against) if isinstance(agent, str) and isinstance(against or "", str) else None
     started = time.perf_counter()
     try:
         with (
             Progress(name_of(match.agent), len(seeds), "games") as progress,
-            contextlib.closing(_batches(tasks, job_count(jobs))) as coming,
+            contextlib.closing(_batches(tasks, job_count(jobs), names)) as coming,
         ):
             for batch in coming:
                 batches.append(batch)
@@ -96,8 +99,8 @@ def evaluate(
         seconds=time.perf_counter() - started,
         cpu_seconds=sum(seconds for _, seconds in batches),
     )
-    names = batches[0][0]
-    return Results(run, {n: np.concatenate([columns[n] for columns, _ in batches]) for n in names})
+    parts = [columns for columns, _ in batches]
+    return Results(run, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
 def mean_results(
@@ -129,9 +132,12 @@ def job_count(jobs: int | None) -> int:
     return int(joblib.cpu_count()) if jobs in (None, -1) else whole("jobs", jobs, 1, MAX_JOBS)
 
 
-def _batches(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
+def _batches(tasks: list[Task], jobs: int, names: Any = None) -> Generator[Batch, None, None]:
     """In the order of the tasks, so that an interrupted run does not favour short games."""
     done = 0
+    if clusters.in_use():
+        yield from _on_cluster(tasks, names)
+        return
     if jobs > 1 and len(tasks) > 1:
         with contextlib.closing(_in_parallel(tasks, jobs)) as coming:
             for batch in coming:
@@ -176,6 +182,28 @@ def _in_parallel(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
             announce(paragraph(note))
         finally:
             stop.asked = True
+
+
+def _on_cluster(tasks: list[Task], names: Any) -> Generator[Batch, None, None]:
+    """A built-in agent travels as its name, as its network may be large.
+
+    Each task is one tuple, which joblib does not leave with a worker: so if a worker dies, the
+    scheduler still has all that is needed to do its tasks again.
+    """
+    import joblib
+
+    if names and not any("weights" in name for name in names if name):
+        tasks = [((match.game, *names, match.max_moves), *rest) for match, *rest in tasks]  # type: ignore[misc]
+    pool = joblib.Parallel(-1, return_as="generator")
+    yield from pool(joblib.delayed(_play_sent)(task) for task in tasks)
+
+
+_named_match = functools.lru_cache(2)(Match.of)
+
+
+def _play_sent(task: tuple[Any, NDArray[np.int64], int]) -> Batch:
+    match, seeds, first = task
+    return _play_batch(match if isinstance(match, Match) else _named_match(*match), seeds, first)
 
 
 def _play_batch(

@@ -18,7 +18,7 @@ app = typer.Typer(
 for command in (
     *(lessons.start, lessons.validate, lessons.update, lessons.reset, doctor.doctor),
     *(agents.evaluate, agents.train),
-    *(teaching.release, teaching.grade, lessons.build),
+    *(teaching.release, teaching.grade, teaching.tournament, lessons.build),
 ):
     app.command()(command)
 

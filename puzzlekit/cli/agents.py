@@ -13,10 +13,11 @@ from typing import Annotated
 import typer
 
 from puzzlekit.arena import evaluation, results, training
+from puzzlekit.arena.clusters import cluster
 from puzzlekit.arena.runner import MAX_MOVES
 from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.core.settings import parse_pairs
-from puzzlekit.game import Agent, AnyGame, make
+from puzzlekit.game import Agent, make
 
 INTERRUPTED = 130
 STDOUT, STDERR = 1, 2
@@ -25,6 +26,9 @@ FILE_AGENT = re.compile(r"(.+\.py)(?::([^:/\\]*))?", re.IGNORECASE)
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="Such as 2048.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
 Jobs = Annotated[int | None, typer.Option(help="How many cores to use. [default: all]")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="K=V", help="An option of the game, such as rules=study."),
@@ -43,11 +47,12 @@ def evaluate(
     options: Options = None,
     against: Annotated[str | None, typer.Option(help="The agent in the other seats.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every game as JSON.")] = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Play many games with an agent, and report its scores. Ctrl-C keeps the finished games."""
     game = make(game_name, **parse_pairs(options or []))
-    with _printing_to_stderr():  # what an agent prints must not spoil the JSON
-        player, rival = _agent(game, agent), _agent(game, against) if against else None
+    with _printing_to_stderr(), cluster(scheduler):  # what an agent prints must not spoil the JSON
+        player, rival = _agent(agent), _agent(against) if against else None
         played = evaluation.evaluate(
             game, player, games, seed, against=rival, max_moves=max_moves, jobs=jobs
         )
@@ -65,9 +70,12 @@ def train(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save what is learned.")],
     seed: Seed = 0,
     options: Options = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train an agent. After an interrupt, the same command resumes."""
-    run = training.train(make(game_name, **parse_pairs(options or [])), method, seed=seed, out=out)
+    game = make(game_name, **parse_pairs(options or []))
+    with cluster(scheduler):
+        run = training.train(game, method, seed=seed, out=out)
     print(run)
     if run.interrupted:
         print("Run the same command again to resume.")
@@ -89,10 +97,10 @@ def _printing_to_stderr() -> Iterator[None]:
         os.close(usual)
 
 
-def _agent(game: AnyGame, spec: str) -> Agent:
+def _agent(spec: str) -> Agent | str:
     match = FILE_AGENT.fullmatch(spec)
     if not match:
-        return game.agent(spec)
+        return spec
     path, name = Path(match[1]), match[2] or "agent"
     if not path.is_file():
         raise PuzzlekitError(f"There is no file {path}.")

@@ -1,12 +1,18 @@
 """The commands of an instructor."""
 
+import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from puzzlekit.cli.agents import INTERRUPTED, Jobs
+from puzzlekit.arena.evaluation import job_count
+from puzzlekit.cli.agents import INTERRUPTED, Jobs, Options
+from puzzlekit.core.errors import PuzzlekitError, number, whole
+from puzzlekit.core.settings import parse_pairs, parse_spec
 from puzzlekit.course import catalogue
+from puzzlekit.game import make
+from puzzlekit.grading.packing import MOVE_MS, TOURNAMENT_MOVES
 
 CourseFile = Annotated[
     Path | None,
@@ -85,3 +91,44 @@ def grade(
     except KeyboardInterrupt:
         print("Interrupted. Run the same command again to resume.")
         raise typer.Exit(INTERRUPTED) from None
+
+
+def tournament(
+    entries: Annotated[Path, typer.Argument(help="A folder or a class's zip of entries.")],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the leaderboard goes.")],
+    game_name: Annotated[
+        str | None,
+        typer.Option("--game", help="Such as 2048. [default: the course file's capstone]"),
+    ] = None,
+    options: Options = None,
+    games: Annotated[int, typer.Option(help="For each entry.")] = 100,
+    move_ms: Annotated[float, typer.Option(help="The time for a move, on average.")] = MOVE_MS,
+    max_moves: Annotated[int, typer.Option(help="Cut a game off here.")] = TOURNAMENT_MOVES,
+    course: CourseFile = None,
+    jobs: Jobs = None,
+) -> None:
+    """Play every entry on the same private seeds, and write a leaderboard."""
+    from puzzlekit.grading import intake, isolation, leaderboard
+    from puzzlekit.grading.entries import entry_of
+    from puzzlekit.grading.grade import course_at
+    from puzzlekit.grading.tournament import Tournament
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        submissions = intake.collect(entries, Path(scratch), (out, course or Path("course.toml")))
+        settings, path = course_at(course, out)
+        if not (spec := game_name or settings.capstone):
+            raise PuzzlekitError(f"Name the game, with --game or as capstone in {path}.")
+        name, fixed = parse_spec(spec)
+        game, budget = (
+            make(name, **fixed | parse_pairs(options or [])),
+            number("--move-ms", move_ms, 0, 60_000),
+        )
+        counts = whole("--games", games, 2, 100_000), whole("--max-moves", max_moves, 1)
+        hidden = entries, out, path
+        contest = Tournament(
+            game, counts[0], settings.seed, settings.limits, budget / 1000, counts[1], hidden
+        )
+        print(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED, flush=True)
+        standings = contest.run(list(map(entry_of, submissions)), job_count(jobs))
+    leaderboard.write(out, contest, standings)
+    print(f"{leaderboard.standings_table(contest, standings)}\nWrote {out / 'leaderboard.html'}")

@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from puzzlekit.core.errors import MissingExtra, unknown
 
-EXTRAS = {"deep": {"torch": "PyTorch"}}  # for each extra: its modules, and their names
+EXTRAS = {  # for each extra: its modules, and their names
+    "deep": {"torch": "PyTorch"},
+    "cluster": {"distributed": "Dask"},
+    "gym": {"gymnasium": "Gymnasium", "pettingzoo": "PettingZoo"},
+}
 
 
 def require(extra: str) -> None:
@@ -13,8 +17,9 @@ def require(extra: str) -> None:
         raise unknown("extra", extra, EXTRAS)
     for module, library in EXTRAS[extra].items():
         if find_spec(module) is None:
+            start = "`python start.py` without `--light`; or, in an environment of your own, "
             raise MissingExtra(
                 f"This needs {library}, which is not installed. In the folder that holds start.py, "
-                "run `python start.py` without `--light`; or, in an environment of your own, "
-                f'`pip install ".[{extra}]"`. Then restart the kernel.'
+                f'run {start * (extra == "deep")}`pip install ".[{extra}]"`. '
+                "Then restart the kernel."
             )

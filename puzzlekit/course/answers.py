@@ -19,6 +19,8 @@ BLOCK_START = re.compile(r"^(?=(?:def|class|import|from) |@|\w+ ?=)", re.MULTILI
 QUESTION = re.compile(r"\*\*Question (\d+)\.\*\*")
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
+Names = frozenset[str]
+
 
 @dataclass(frozen=True)
 class Statement:
@@ -67,7 +69,7 @@ class Work:
         """The last that counts. An untouched stub never hides an answer."""
         found = [s for s in self.statements if name in s.binds and name not in _used(s)]
         real = [s for s in found if s.defines and not s.stub] or [s for s in found if not s.stub]
-        return (real or found or [None])[-1]
+        return (real or found)[-1] if found else None
 
     def syntax_error(self, name: str) -> str | None:
         defines = re.compile(rf"^(def|class) {name}\b", re.MULTILINE)
@@ -190,7 +192,7 @@ def _statements(cell: int, source: str) -> Iterator[Statement]:
                 )
 
 
-def _names(node: ast.stmt, text: str) -> tuple[frozenset[str], ...]:
+def _names(node: ast.stmt, text: str) -> tuple[Names, Names, Names]:
     top = symtable.symtable(text, "<cell>", "exec")
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
     binds |= {a.name for a in getattr(node, "names", []) if getattr(a, "name", "") == "*"}

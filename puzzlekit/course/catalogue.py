@@ -30,6 +30,7 @@ LESSONS = {
     "15": "15_hidden_cards",
     "16": "16_card_odds",
     "17": "17_endgames",
+    "18": "18_capstone",
 }
 
 

@@ -15,9 +15,8 @@ import numpy as np
 
 from puzzlekit.arena.runner import AgentError, Match
 from puzzlekit.core.keys import Dice, key_of
-from puzzlekit.core.settings import parse_spec
 from puzzlekit.draw.markup import Html
-from puzzlekit.game import AnyGame, Choice, make, plain_action
+from puzzlekit.game import AnyGame, Choice, game_from, plain_action
 
 # Keys that start with _ are not shown to the learner. "_game" names the game of its diagrams.
 Case: TypeAlias = dict[str, Any]
@@ -31,8 +30,7 @@ def failed(answer: Answer) -> bool:
 
 
 def game_of(case: Case) -> AnyGame:
-    name, options = parse_spec(case["_game"])
-    return make(name, **options)
+    return game_from(case["_game"])
 
 
 def close(got: Answer, expected: Answer) -> bool:

@@ -7,11 +7,11 @@ from puzzlekit.arena import statistics
 from puzzlekit.arena.replay import Replay
 from puzzlekit.arena.results import Results
 from puzzlekit.core.errors import PuzzlekitError, whole
-from puzzlekit.core.settings import parse_spec, spec_of
+from puzzlekit.core.settings import spec_of
 from puzzlekit.course import catalogue, figures, records
 from puzzlekit.course.records import Attempt, Entry
 from puzzlekit.draw.markup import Html, paragraph, stack, table
-from puzzlekit.game import Agent, AnyGame, as_game, make
+from puzzlekit.game import Agent, AnyGame, as_game, game_from
 
 SIGNS = {"right": "✓", "wrong": "✗", "not tried": "○"}
 
@@ -109,8 +109,7 @@ def _board(game: str, rows: list[tuple[Any, ...]]) -> Html:
 def _headline(spec: str) -> str:
     """What a game is ranked by. A learner's own game is ranked by its score."""
     try:
-        name, options = parse_spec(spec)
-        return make(name, **options).headline
+        return game_from(spec).headline
     except PuzzlekitError:
         return "score"
 

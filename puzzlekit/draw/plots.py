@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 from puzzlekit.core.files import PathLike
 from puzzlekit.draw.markup import figure
 
-__all__ = ["bars", "curves", "histogram", "intervals", "lines", "quartiles"]
+__all__ = ["bars", "curves", "histogram", "intervals", "lines", "quartiles", "trade_offs"]
 
 INK = "#808080"
 COLOURS = ("#3b8fd4", "#e08a00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
@@ -205,6 +205,8 @@ def bars(series: Mapping[str, Mapping[Any, float]], x: str = "", y: str = "") ->
             }
             axes.bar(places, list(heights.values()), width, label=name, linewidth=0, **look)
         axes.set_xticks(range(len(categories)), [str(category) for category in categories])
+        if sum(len(str(category)) for category in categories) > 50:
+            axes.tick_params("x", labelrotation=60)
         axes.grid(False, axis="x")
     return Plot(axes.figure, f"{y} by {x} for {', '.join(series)}")
 
@@ -273,3 +275,35 @@ def intervals(
         axes.set_ylim(len(names) - 0.5, -0.5)
         _mark(axes, marks, vertical=True)
     return Plot(axes.figure, f"{x}, with intervals, for {', '.join(names)}")
+
+
+def trade_offs(
+    panels: Mapping[str, Mapping[str, Sequence[float]]],
+    joined: Mapping[str, Sequence[str]],
+    x: str = "",
+) -> Plot:
+    """A panel for each {name: (cost, result)}, on log scales, with a line through some of them."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        whole = Figure(figsize=(7, 0.5 + 1.9 * len(panels)), layout="constrained")
+        column = whole.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+        for axes, (title, points) in zip(column, panels.items(), strict=True):
+            line = np.reshape([points[name] for name in joined.get(title, ())], (-1, 2)).T
+            axes.plot(*line, color=COLOURS[0], marker="o")
+            for name, point in points.items():
+                on_line = name in joined.get(title, ())
+                axes.plot(*point, marker="o" if on_line else "x", color=COLOURS[not on_line])
+                place = {"xytext": (-4, 5), "ha": "right"} if on_line else {"xytext": (6, -4)}
+                axes.annotate(name, point, textcoords="offset points", size=9, **place)
+            axes.set(xscale="log", yscale="log")
+            axes.margins(0.16, 0.25)
+            axes.set_title(title, loc="left", size=10.5, weight="bold")
+            axes.yaxis.set_minor_formatter(matplotlib.ticker.NullFormatter())
+            for axis in (axes.xaxis, axes.yaxis):
+                axis.set_major_formatter(lambda value, _: _tick(value))
+            if np.ptp(np.log10(axes.get_ylim())) < 2:
+                axes.yaxis.get_major_locator().set_params(subs=(1, 2, 5))
+        column[-1].set_xlabel(x)
+    return Plot(whole, f"results by {x} for {'; '.join(panels)}")

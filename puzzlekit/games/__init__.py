@@ -8,3 +8,10 @@ GAMES["tetris"] = "puzzlekit.games.tetris:Tetris"
 GAMES["drop7"] = "puzzlekit.games.drop7:Drop7"
 GAMES["suika"] = "puzzlekit.games.suika:Suika"
 GAMES["sushigo"] = "puzzlekit.games.sushigo:SushiGo"
+
+# The capstone's variants.
+GAMES["2048-cramped"] = "puzzlekit.games.twenty48.variant:Cramped"
+GAMES["tetris-sprint"] = "puzzlekit.games.tetris.variant:Sprint"
+GAMES["drop7-sprint"] = "puzzlekit.games.drop7.variant:Sprint"
+GAMES["suika-crowd"] = "puzzlekit.games.suika.variant:Crowd"
+GAMES["sushigo-diet"] = "puzzlekit.games.sushigo.variant:Diet"

@@ -46,7 +46,8 @@ class Record:
         with MARKS.reading(path):
             outcomes = {id_: Outcome(**outcome) for id_, outcome in fields["outcomes"].items()}
             del fields["format"], fields["version"]
-            return cls(**fields | {"outcomes": outcomes})
+            fields["outcomes"] = outcomes
+            return cls(**fields)
 
 
 def on_all_cores(
@@ -57,7 +58,7 @@ def on_all_cores(
     cancelled: threading.Event,
 ) -> None:
     """Threads will do, as each only waits for a kernel."""
-    with ThreadPoolExecutor(jobs) as pool, Progress(label, len(items), "students") as progress:
+    with ThreadPoolExecutor(jobs) as pool, Progress(label, len(items), "done") as progress:
         try:
             for future in as_completed([pool.submit(work, item) for item in items]):
                 future.result()

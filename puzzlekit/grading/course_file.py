@@ -13,6 +13,7 @@ from puzzlekit.core.errors import FileError, PuzzlekitError, number, unknown, wh
 from puzzlekit.core.files import write_text
 from puzzlekit.course import catalogue
 from puzzlekit.course.exercise import Exercise
+from puzzlekit.game import game_from
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -20,7 +21,7 @@ TEMPLATE = """# Keep this file from your students: its seed makes the cases that
 version = {version}
 seed = {seed}
 dropped = []  # exercises that do not count, such as ["08.4"]
-# capstone = "2048:rules=heavy"  # the one game of lesson 18 and its tournament
+# capstone = "2048-cramped"  # the one game of lesson 18 and its tournament
 
 [limits]  # for each exercise
 seconds = 20
@@ -115,6 +116,8 @@ def _course(fields: dict[str, Any]) -> Course:
         raise PuzzlekitError(
             'dropped must be a list such as ["08.4"], and capstone text in quotes.'
         )
+    if capstone:
+        game_from(capstone)
     return Course(
         whole("seed", fields.get("seed"), 1, 2**62),
         Limits(**{name: number(name, value, 0.1, 10**6) for name, value in limits.items()}),

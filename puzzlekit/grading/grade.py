@@ -113,7 +113,7 @@ class Grading:
         yield f"Filled in {book.rows[book.top][book.column]!r} in {path}"
         most = book.maximum(book.students[0]) if book.students else None
         if most and most != rows[0].possible:
-            yield f"That column is out of {most:g}, so the marks out of {rows[0].possible:g} were scaled to it."
+            yield f"The marks, out of {rows[0].possible:g}, were scaled to that column's {most:g}."
         if unmatched:
             yield f"{len(unmatched):,} could not be matched: see unmatched.txt"
 

@@ -100,7 +100,7 @@ class Gradebook:
             if sum(map(bool, row)) > 3 and below and all(map(PARTICIPANT.fullmatch, below)):
                 return number, "Moodle"
         raise FileError(
-            f"{self.sheet.path} is not a gradebook that is known here. It needs the columns Student "
+            f"{self.sheet.path} is not a known kind of gradebook. It needs the columns Student "
             "and ID (Canvas), Identifier (Moodle's grading worksheet) or Username (Blackboard)."
         )
 

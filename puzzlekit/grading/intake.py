@@ -16,11 +16,12 @@ from puzzlekit.core.errors import PuzzlekitError
 MAX_BYTES, MAX_FILE_BYTES, MAX_FILES, MAX_NESTING = 4000 * 2**20, 100 * 2**20, 50_000, 3
 LITTER = re.compile(r"__MACOSX|__pycache__|\..*|Thumbs\.db|desktop\.ini|backups")
 UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, NotImplementedError)
+_ATTACHMENT = r"(?P<attempt>\d+)_"
 PLATFORMS = {
     "Moodle": r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?",
     "Blackboard": r".+?_(?P<id>[^_]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_.*|\.txt)",
-    "Canvas, anonymous": r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z0-9]+)_((?P<attempt>\d+)_)?.+",
-    "Canvas": r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>\d+)_((?P<attempt>\d+)_.+|(text|link)\.html)",
+    "Canvas, anonymous": rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^_]+)_({_ATTACHMENT})?.+",
+    "Canvas": rf"(?P<name>.+?)(?P<late>_LATE)?_(?P<id>\d+)_({_ATTACHMENT}.+|(text|link)\.html)",
 }
 
 Parts = tuple[str, ...]
@@ -188,7 +189,7 @@ def _unwrapped(files: list[File]) -> list[File]:
 
 
 def _assignment(names: list[str]) -> str:
-    """Blackboard's title for it. Like a username it may hold underscores, but all files share it."""
+    """Blackboard's title for it. It may hold underscores, as usernames do, but all share it."""
     heads = {name.partition("_attempt_")[0] for name in names if "_attempt_" in name}
     shared = list(zip(*(head.split("_")[:-1] for head in heads), strict=False))
     count = next((n for n, words in enumerate(shared) if len(set(words)) > 1), len(shared))

@@ -114,7 +114,7 @@ class Kernel:
         manager = _Manager(
             connection_file=str(scratch / "kernel.json"), cache_ports=False, **channel
         )
-        manager.kernel_spec_manager.kernel_dirs = []  # type: ignore[attr-defined]
+        manager.kernel_spec_manager.kernel_dirs = []
         manager.command = [*isolation.prefix(scratch, self.hidden), sys.executable, "-P", "-m"]
         manager.command += ["ipykernel_launcher", "--HistoryManager.enabled=False"]
         manager.command += ["--IPKernelApp.capture_fd_output=False"]

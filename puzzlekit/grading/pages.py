@@ -26,4 +26,5 @@ def document(title: str, *parts: Html) -> str:
     head = '<meta charset="utf-8"><meta name="color-scheme" content="light dark">'
     head += '<meta name="viewport" content="width=device-width">'
     body = "\n".join(part.markup for part in (heading(title, 1), *parts))
-    return f'<!doctype html><html lang="en">{head}<title>{escape(title)}</title><style>{STYLE}</style>\n{body}\n</html>'
+    head += f"<title>{escape(title)}</title><style>{STYLE}</style>"
+    return f'<!doctype html><html lang="en">{head}\n{body}\n</html>'

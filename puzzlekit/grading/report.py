@@ -1,7 +1,7 @@
 """The class report: what was hard, what to look into, and the written answers side by side."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
     return pages.document(
         f"{catalogue.LESSONS[lesson]}: the class",
         paragraph(
-            f"{len(rows):,} students. The median is {median} of {possible}; half have {low} to {high}."
+            f"{len(rows):,} students. Median {median} of {possible}; quartiles {low} and {high}."
         ),
         paragraph(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED),
         *_section("To look at", ["student", "why"], flagged),
@@ -47,8 +47,8 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
         ),
         *_section("Near copies", ["exercise", "like", "students"], copies),
         paragraph(
-            "Names, comments and layout are ignored, and very short answers are left out. Right answers "
-            "are often alike, above all after the hints: read the code before you conclude anything."
+            "Names, comments and layout are ignored, and very short answers are left out. "
+            "Right answers are often alike, above all after the hints: read the code first."
         ),
         *_section("Answers that call on the kit", ["exercise", "student", "uses"], borrowed),
         pages.heading("Written answers"),
@@ -57,7 +57,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
 
 
 def _section(
-    title: str, header: list[str], rows: list[tuple[str, ...]], left: int = 3
+    title: str, header: list[str], rows: Sequence[tuple[str, ...]], left: int = 3
 ) -> list[Html]:
     return [pages.heading(title), table(header, rows, left) if rows else paragraph("None.")]
 

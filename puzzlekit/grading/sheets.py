@@ -39,7 +39,7 @@ def unguarded(text: str) -> str:
 
 
 def shown(value: object) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".") if isinstance(value, (int, float)) else ""
+    return f"{value:.4f}".rstrip("0").rstrip(".") if isinstance(value, (int, float)) else ""
 
 
 def as_number(text: str) -> float | None:

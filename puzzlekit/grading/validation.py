@@ -2,6 +2,7 @@
 
 import datetime
 from pathlib import Path
+from typing import Any
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
 from puzzlekit.core.files import PathLike, shipped
@@ -72,7 +73,8 @@ def _unsaved(saved: Work, lesson: str) -> list[str]:
         return []
     from IPython.core.getipython import get_ipython
 
-    ran = Work.of("\n# %%\n".join(get_ipython().history_manager.input_hist_raw).encode() or b"pass")
+    shell: Any = get_ipython()
+    ran = Work.of("\n# %%\n".join(["pass", *shell.history_manager.input_hist_raw]).encode())
 
     def text(work: Work, name: str) -> set[str]:
         return {s.text for s in work.needed_by(name) if s.text.startswith(("def ", "class ", "@"))}

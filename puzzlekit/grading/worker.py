@@ -10,6 +10,7 @@ import linecache
 import random
 import sys
 from multiprocessing.connection import Listener
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,11 +41,12 @@ class Worker:
     def __init__(self, output: float) -> None:
         self.names: dict[str, Any] = {}
         self.drain = Drain(output)
-        self.rngs: dict[int, np.random.Generator] = {}
+        self.rng = np.random.default_rng(0)
 
-    def begin(self) -> None:
+    def begin(self, module: str = "__main__") -> None:
         """Each answer starts from nothing, with the same luck in every run."""
-        self.names, self.drain.written = {"__name__": "__main__", "display": print}, 0
+        self.names, self.drain.written = {"__name__": module, "display": print}, 0
+        self.names["__file__"] = str(Path("agent.py").resolve())
         random.seed(0)
         np.random.seed(0)
 
@@ -60,8 +62,8 @@ class Worker:
     def move(self, game: Any, state: Any, key: int | None) -> Any:
         """`key` starts the agent's generator, on its first move of a game."""
         if key is not None:
-            self.rngs[0] = np.random.default_rng(key)
-        return {"action": plain(action_of(self.names["agent"](game, state, self.rngs[0])))}
+            self.rng, self.drain.written = np.random.default_rng(key), 0
+        return {"action": plain(action_of(self.names["agent"](game, state, self.rng)))}
 
 
 def serve(address: str, secret: bytes, memory: int, output: float) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
 from puzzlekit.grading import sheets
@@ -26,7 +27,7 @@ def check_names(assistants: list[str], questions: list[str]) -> None:
 def share_out(
     folder: Path, assistants: list[str], answers: Answers, worth: dict[str, float]
 ) -> None:
-    """Answers that are on no sheet yet are dealt out in runs, so each assistant has few questions."""
+    """Answers that are on no sheet yet are dealt out in runs, so that each has few questions."""
     books = {path.stem: _entries(path) for path in sorted(folder.glob("*.csv"))}
     listed = {(e["student"], e["question"]) for entries in books.values() for e in entries}
     new = sorted((key for key in answers if key not in listed), key=lambda key: key[::-1])
@@ -37,7 +38,7 @@ def share_out(
             dict(zip(COLUMNS, (*key, worth[key[1]], "", "", answers[key][:LONGEST]), strict=True))
             for key in share
         ]
-        entries = [*books.get(name, []), *added]
+        entries: list[dict[str, Any]] = [*books.get(name, []), *added]
         if added:
             columns = list(dict.fromkeys([*COLUMNS, *entries[0]]))
             sheets.write(

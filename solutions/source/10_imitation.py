@@ -23,10 +23,12 @@ from torch import nn
 from puzzlekit.games.suika.cursor import SIGHTS, TableAgent
 
 game = pk.make("suika", controls="cursor", physics="fast", height=300)
-pk.play(game, "regression", seed=3, max_moves=700)
+pk.play(game, "regression", seed=3, max_moves=8000)
 
 # %% [markdown]
 # ## A teacher
+#
+# Its cursor moves one pixel at a time, so set the speed to × 12 or more.
 #
 # That player was never given a point. It sees lesson 06's five answers: is a twin **under** the cursor, **next** to it on the left or right, or **anywhere** to the left or right? Poelsma (2025) made up 5,000 such inputs, labelled each with a move, and fitted a model to them. Learning from right answers is called
 # **supervised learning**.
@@ -126,7 +128,7 @@ for row in mistakes(linear):
 assert 0 < len(mistakes(linear)) < 8
 
 # %% [markdown]
-# In a weighted sum, an input always adds the same amount. But *any left* means "go left" when nothing is nearer, and nothing at all when a twin is under the cursor. The regression has to split the difference.
+# In a weighted sum, an input always adds the same amount. But *any left* means "go left" when nothing is nearer, and nothing at all when a twin is under the cursor. The regression has to split the difference, and no output is near 0 or 1. The hardest input is the one with no twin in sight.
 #
 # Still, it is mostly right. The study compared this **pretrained** model with one that was fitted to the points of its own play. Here are its medians, and ours, each over 30 games in the full box.
 
@@ -134,7 +136,8 @@ assert 0 < len(mistakes(linear)) < 8
 names = {"not pretrained": "regression, not pretrained", "pretrained": "regression, pretrained"}
 tables = {"the study": pk.published("suika"), "ours": pk.measured("suika")}
 medians = {whose: {n: t["median"][row] for n, row in names.items()} for whose, t in tables.items()}
-print(medians)
+for whose, row in medians.items():
+    print(f"{whose:10}", *(f"{name}: {median:,.0f}  " for name, median in row.items()))
 pk.plot.bars(medians, y="median score")
 
 # %% [markdown]
@@ -282,7 +285,7 @@ least = np.mean((np.asarray(X) @ W[:-1] + W[-1] - Y) ** 2)
 pk.plot.lines(losses, x="epoch", y="loss", marks={"the regression": least})
 
 # %% [markdown]
-# With no hidden layer, the gradient steps come down to the regression's loss and stop, as no weights can do better. With enough hidden units the loss goes on towards 0.
+# With no hidden layer, the gradient steps come down to the regression's loss and stop, as no weights can do better. Two hidden units are a bottleneck, and do worse. With enough of them the loss goes on towards 0.
 #
 # ## Pupil against teacher
 #
@@ -302,7 +305,7 @@ match
 # %% [markdown]
 # The network makes the teacher's very moves, so it gets the teacher's very scores. That is the ceiling: the loss pays for copying, and knows nothing of points.
 #
-# The regression is wrong on only a few inputs, yet look at what they cost. A wrong move changes what the player sees next, and may lead it straight back to the same mistake. Accuracy on a made-up set is not strength in play.
+# The regression is wrong on hardly any input, yet it plays clearly worse. "No twin in sight" is 1 input in 32 of our made-up set, but it comes up all the time in play. And a step to the left does not change it, so the pupil makes the same mistake again and again, all the way to the wall. Accuracy on a test is not strength in play.
 
 # %% [markdown] question="10.q1"
 # **Question 1.** A new teacher says "drop" when *any left* and *any right* are equal, and "left" when they differ. Why can no weighted sums copy it, whatever their weights?

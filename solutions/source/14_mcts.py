@@ -84,7 +84,7 @@ def one_step(game: pk.Game, view: pk.State, rng: np.random.Generator) -> pk.Choi
 print(one_step(game, state, np.random.default_rng(0)).values)
 
 # %% [markdown]
-# It sees nothing in a second sashimi, although a third is sure to come. To see that, we must look deeper, and there are too many lines to try them all.
+# It sees nothing in a second sashimi, although a third may well come. To see that, we must look deeper, and there are too many lines to try them all.
 #
 # ## Bandits
 #
@@ -226,7 +226,7 @@ def mcts(rollouts: int, k: float = 4) -> Search:
 mcts(60).watch(game, game.view(state, 0))
 
 # %% [markdown]
-# The tree is lopsided: it is deepest where the play is best. The move that was visited most is the one to make.
+# The tree is lopsided: it is deepest where the results have been best. The move that was visited most is the one to make.
 #
 # ## Does it beat one step?
 #
@@ -237,7 +237,7 @@ mcts(60).watch(game, game.view(state, 0))
 # %%
 wins = {
     n: pk.evaluate(game, mcts(n), games=120, against=one_step).mean_of("win")
-    for n in (3, 10, 30, 100)
+    for n in (1, 3, 10, 30)
 }
 print(*(f"{n:3} rollouts: {share}" for n, share in wins.items()), sep="\n")
 curve = {n: share.value for n, share in wins.items()}
@@ -262,7 +262,7 @@ curve = {budget: share.value for budget, share in shares.items()}
 pk.plot.lines({"osla": curve}, "the MCTS players' budget", "osla's share of wins", marks, log="x")
 
 # %% [markdown]
-# Look-ahead wins only while the search is starved, with a rollout or two for each card. At TAG's usual 4,000 it is far behind, with the very same way of judging. We do not know what budget that study's search really got, or who else sat at its table. But "A beats B" says little until you know how long B was allowed to think.
+# Look-ahead wins only while the search is starved, with fewer rollouts than it has cards. At TAG's usual 4,000 it is far behind, with the very same way of judging. We do not know what budget that study's search really got, or who else sat at its table. But "A beats B" says little until you know how long B was allowed to think.
 
 # %% [markdown] question="14.q1"
 # **Question 1.** Why play the move that was visited most, and not the one with the highest mean?

@@ -273,9 +273,9 @@ removed = wins(["every use", *(f"without {use}" for use in [*uses, "memory"])], 
 pk.plot.intervals({"added": added, "taken away": removed}, "% of wins", {"an equal player": 25})
 
 # %% [markdown]
-# Plain `ismcts` is weaker than the score that it is about to use. Each use helps it a little alone, and together they give far more than the sum: a search gains most when its rollouts resemble real play. The model of the opponents is missed most, and then the heuristic. PRUNING
+# Plain `ismcts` is weaker than the score that it is about to use. Each use helps it a little alone, and together they give far more than the sum: a search gains most when its rollouts resemble real play. The model of the opponents is missed most, and then the heuristic. Pruning adds nothing that we can measure, once ranking is there. And without memory, most of the gain is gone.
 #
-# The kit's `best` is "every use" with four times the budget.
+# The kit's `best` is "every use" with four times the budget, which adds little.
 
 # %%
 for rival in ("basic_mcts", "dps"):

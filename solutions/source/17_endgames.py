@@ -191,7 +191,7 @@ for cards in (2, 3, 4):
     gaps[cards] = {at: np.diff(both_ways(table_of(at)))[0] for at in endgames(duel, cards, 200)}
     found = np.array(list(gaps[cards].values()))
     print(
-        f"{cards} cards: the order matters in {np.mean(found > 0):.0%} of 200, by up to {found.max():.0f} points"
+        f"{cards} cards: the order matters in {np.sum(found > 0)} of 200, by up to {found.max():.0f} points"
     )
 
 guessing_game = max(gaps[2], key=gaps[2].get)
@@ -199,7 +199,7 @@ print("rows:", duel.actions(guessing_game), " table:", table_of(guessing_game))
 guessing_game
 
 # %% [markdown]
-# In such a position, any fixed pick can be punished, as in rock-paper-scissors. The best play is to toss a weighted coin. In our small table, taking X a third of the time earns 2 against A and 2 against B: more than the 1 that minimax promises. So treating picks as turns is too gloomy, and makes a player predictable.
+# Such positions are rare, as one pick is usually best whatever they do. But in one, any fixed pick can be punished, as in rock-paper-scissors. The best play is to toss a weighted coin. In our small table, taking X a third of the time earns 2 against A and 2 against B: more than the 1 that minimax promises. So treating picks as turns is too gloomy, and makes a player predictable.
 #
 # ## More than two
 #
@@ -281,7 +281,7 @@ for name, planner in planners.items():
     )
 
 # %% [markdown]
-# The paranoid value is a guarantee, and a low one. Max-n's is a forecast, which fails when the others do not play as it expects.
+# The paranoid value is a guarantee, and a low one. Max-n's is a forecast, which fails when the others do not play as it expects. What the two really earn is about the same.
 #
 # **Best-reply search** lies between: in each turn only one opponent turns on us, and the rest make their usual pick. The kit's `endgame` has all three compiled. It plays as `dps` until three cards are left in a round, and then searches. These are longer runs of the full game, against three `dps`.
 
@@ -302,7 +302,7 @@ for name, (mean, low, high) in (series["after dps"] | series["after a search"]).
 pk.plot.intervals(series, x="% of wins", marks={"dps alone": 25})
 
 # %% [markdown]
-# ENDGAMES
+# Each search adds a few wins to `dps`, and the three are hard to tell apart. But after lesson 16's `ismcts`, switching to max-n *loses* games. That search is only a sample, yet it knows how these opponents play, and it lets nobody answer a face-down pick. An exact answer to the wrong question is worth less. So the kit's `best` uses none of the three.
 
 # %% [markdown] question="17.q1"
 # **Question 1.** Alpha-beta looks at fewer endings if the best actions come first. Why? Where could you get a good order in Sushi Go?

@@ -75,6 +75,10 @@ def test_a_game_can_be_made_again_from_its_name_and_options(name, game):
     assert pickle.loads(pickle.dumps(game)).start(1) == game.start(1)
 
 
+def test_the_public_check_passes(game):
+    assert "kept the contract" in repr(pk.check_game(game, games=1, moves=4))
+
+
 def test_states_are_hashable_and_survive_pickling(states):
     for state in states:
         copy = pickle.loads(pickle.dumps(state))

@@ -86,15 +86,15 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Essay (5),Lesson 08 (6),
 "Ng, Bo",12,008,bng,A,,EX,2
 "Roe, Cy",13,009,croe,A,,,3
 """
-MOODLE = """Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments
-Participant 11,Ana López,a@example.org,Submitted,{ana},{most},-,"one
+MOODLE = """Identifier,Full name,Email address,Status,Grade,Maximum Grade,Feedback comments
+Participant 11,Ana López,a@example.org,Submitted,{ana},{most},"one
 two"
-Participant 12,Bo Ng,b@example.org,No submission,EX,{most},-,
-Participant 13,Cy Roe,c@example.org,No submission,,{most},-,
+Participant 12,Bo Ng,b@example.org,No submission,EX,{most},
+Participant 13,Cy Roe,c@example.org,No submission,,{most},
 """
-GERMAN = "ID,Vollständiger Name,E-Mail,Status,Bewertung,Bestwertung,Geändert,Kommentar\n"
+GERMAN = "ID,Vollständiger Name,E-Mail,Status,Bewertung,Bestwertung,Kommentar\n"
 GERMAN += MOODLE.partition("\n")[2].replace("Participant ", "Teilnehmer/in")
-BLACKBOARD = """"Last Name","First Name","Username","Total [Total Pts: 9] |1","Lab 8 [Total Pts: {most} Score] |2"
+BLACKBOARD = """"Last Name","First Name","Username","Total [9] |1","Lab [Total Pts: {most}] |2"
 "López","Ana","11","","{ana}"
 "Ng","Bo","12","","EX"
 "Roe","Cy","13","",""

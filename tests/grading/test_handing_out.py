@@ -18,7 +18,7 @@ def bundle(tmp_path_factory):
     base = tmp_path_factory.mktemp("release")
     puzzlekit("release", "handout", "--lesson", "0,1", cwd=base)
     with (base / "course.toml").open("a") as file:
-        file.write('"someone" = 3\n')
+        file.write('"quillfeather" = 3\n')
     text = (base / "course.toml").read_text().replace("dropped = []", 'dropped = ["01.4"]')
     (base / "course.toml").write_text(text)
     folder_of(base, {"handout/puzzlekit-course/mine.txt": "kept"})
@@ -35,7 +35,7 @@ def test_a_bundle_has_the_chosen_lessons_and_no_solution_or_secret(bundle):
     files = [path for path in bundle.rglob("*.*") if path.is_file() and path.suffix != ".npz"]
     text = " ".join(b" ".join(path.read_bytes() for path in files).decode().split())
     assert str(course_file.read(bundle.parent / "course.toml").seed) not in text
-    assert "someone" not in text.replace("someone's", "").replace("someone else", "")
+    assert "quillfeather" not in text
     for lesson in catalogue.LESSONS:
         for cell in Source.read(lesson).cells:
             assert not [m for m in SOLUTION.finditer(cell.source) if " ".join(m[2].split()) in text]

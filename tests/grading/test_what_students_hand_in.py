@@ -116,7 +116,8 @@ def marked(tmp_path_factory):
     files |= {"forged.ipynb": forged(), "last counts.ipynb": notebook(None, RATES + "    return 0")}
     files["borrower.ipynb"] = notebook(
         RATES
-        + "    from puzzlekit.course.catalogue import find\n    return find('01.3').stand_in(top_tiles, levels)"
+        + "    from puzzlekit.course.catalogue import find\n"
+        + "    return find('01.3').stand_in(top_tiles, levels)"
     )
     mistaken = cell_of(notebook(), "answer-01-3").source.replace(">=", "==")
     files["mistaken.ipynb"] = notebook(mistaken)

@@ -53,10 +53,8 @@ class Probe(Game[str, int]):
 
     def inputs(self, state: str) -> Inputs:
         """One input for each position. The end looks like the first, so only `done` tells it."""
-        positions = list(self.moves)
-        return np.eye(len(positions), dtype=np.float32)[
-            0 if state == END else positions.index(state)
-        ]
+        looks_like = next(iter(self.moves)) if state == END else state
+        return np.array([position == looks_like for position in self.moves], np.float32)
 
     def true_values(self, state: str) -> list[float]:
         return [

@@ -61,7 +61,7 @@ class QNetwork:
         layers = {f"hidden.{n}": (wide, wide if n else first) for n in range(layout.depth)}
         layers |= {"out": (1 if layout.shared else len(task.actions), wide)}
         layers |= {"value": (1, wide)} if layout.dueling else {}
-        wanted = {f"{name}.weight": shape for name, shape in layers.items()}
+        wanted: dict[str, object] = {f"{name}.weight": shape for name, shape in layers.items()}
         wanted |= {f"{name}.bias": shape[:1] for name, shape in layers.items()}
         if {name: array.shape for name, array in self.arrays.items()} != wanted:
             raise ValueError("its arrays do not fit its layout and its inputs")

@@ -8,6 +8,7 @@ import numpy as np
 
 from puzzlekit.agents.deep.settings import Layout, Settings
 from puzzlekit.agents.deep.stored import QNetwork, Sight
+from puzzlekit.agents.deep.task import Task
 from puzzlekit.arena.training import Trainer
 from puzzlekit.core.files import Arrays
 from puzzlekit.core.settings import check_names
@@ -32,7 +33,7 @@ class DeepQ(Trainer):
         check_names("dqn", changes, list(self.settings))
         del self.settings["device"]  # a run may go on elsewhere
         self.sight, self.layout, settings = parts
-        self.task = self.sight.task(game)
+        self.task: Task = self.sight.task(game)
         self.task.check(self.layout)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(seed)

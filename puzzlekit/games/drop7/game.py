@@ -33,6 +33,7 @@ class Drop7(Game[Position, int]):
     rules: str = "study"
 
     name: ClassVar[str] = "drop7"
+    encoding: ClassVar[str] = "puzzlekit.games.drop7.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {
         "left": ("ArrowLeft", "a"),
         "drop": ("ArrowDown", "s", " "),

@@ -42,6 +42,7 @@ class Suika(Game[Pile, Action]):
     height: int = 600
 
     name: ClassVar[str] = "suika"
+    encoding: ClassVar[str] = "puzzlekit.games.suika.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {
         "left": ("ArrowLeft", "a"),
         "drop": ("ArrowDown", "s", " "),

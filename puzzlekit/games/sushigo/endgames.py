@@ -35,8 +35,9 @@ class Work(NamedTuple):
 
 def work_for(cells: Cells, me: int, allowance: int, pruning: bool, tastes: Tastes) -> Work:
     rows = MOST_PLIES + 1
-    picks, worths = (np.tile(row, (rows, 1)) for row in odds.room_for_picks())
-    arrays = np.tile(cells, (rows, 1)), picks, worths, np.empty((rows, 5))
+    picks, worths = odds.room_for_picks()
+    each = rows, 1
+    arrays = np.tile(cells, each), np.tile(picks, each), np.tile(worths, each), np.empty((rows, 5))
     return Work(*arrays, np.array([allowance]), me, pruning, tastes)
 
 

@@ -36,6 +36,7 @@ class SushiGo(Game[Deal, str]):
     open: bool = False
 
     name: ClassVar[str] = "sushigo"
+    encoding: ClassVar[str] = "puzzlekit.games.sushigo.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {
         "left": ("ArrowLeft", "a"),
         "pick": ("ArrowDown", "s", " "),

@@ -194,7 +194,7 @@ def worth(cells: Cells, seat: int, card: int, beside: int, tastes: Tastes) -> fl
         with_it = _pudding_outlook(cells, seat, had + 1, variance)
         return tastes.pudding * (with_it - _pudding_outlook(cells, seat, had, variance))
     if card == CHOPSTICKS:
-        return _chopsticks_outlook(cells, tastes) / (1 + 2 * cells[table + CHOPSTICKS])
+        return _chopsticks_outlook(cells, tastes) / (1 + 2 * int(cells[table + CHOPSTICKS]))
     spare = max(0, cells[table + SPARE_WASABI] + (beside == WASABI) - cards.is_nigiri(beside))
     if card == WASABI:
         return _wasabi_outlook(cells, seat, 1, tastes) / (1 + 2 * spare)

@@ -57,4 +57,4 @@ def survey(game: AnyGame, agent: Agent | str, games: int = 500, seed: int = 0) -
 def _wasters(last_picks: Deal) -> list[int]:
     cells = last_picks._cells
     rules.reveal(cells)
-    return np.flatnonzero(Deal(cells.tobytes())._each(cards.SPARE_WASABI)).tolist()  # type: ignore[no-any-return]
+    return np.flatnonzero(Deal(cells.tobytes())._each(cards.SPARE_WASABI)).tolist()

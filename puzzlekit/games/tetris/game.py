@@ -39,6 +39,7 @@ class Tetris(Game[Stack, Placement]):
     bag: bool = False
 
     name: ClassVar[str] = "tetris"
+    encoding: ClassVar[str] = "puzzlekit.games.tetris.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {
         "left": ("ArrowLeft", "a"),
         "turn": ("ArrowUp", "w"),

@@ -39,6 +39,7 @@ class Twenty48(Game[Board, str]):
     rules: str = "standard"
 
     name: ClassVar[str] = "2048"
+    encoding: ClassVar[str] = "puzzlekit.games.twenty48.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = KEYS
     milestones: ClassVar[Sequence[str]] = ("max_tile",)
     agents: ClassVar[Mapping[str, str]] = {

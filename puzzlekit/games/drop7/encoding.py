@@ -1,0 +1,14 @@
+"""Drop7 as arrays, for other libraries."""
+
+import numpy as np
+
+from puzzlekit.game import Encoding
+from puzzlekit.games.drop7.deep import Sight
+from puzzlekit.games.drop7.game import Drop7
+
+
+def encoding(game: Drop7) -> Encoding:
+    """A row for each column: a 1 among ten for each cell from the floor up, and for the disc in
+    hand; then a tenth of the drops until the rise, up to 1."""
+    task = Sight("board").task(game)
+    return Encoding(task.actions, lambda state: np.minimum(task.inputs(state), 1))

@@ -1,0 +1,27 @@
+"""The capstone's variant of Drop7."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from puzzlekit.games.drop7.game import Drop7
+from puzzlekit.games.drop7.position import Position
+
+LEVELS = 6
+
+
+@dataclass(frozen=True)
+class Sprint(Drop7):
+    """Drop7 that ends after six levels, and is ranked by its score. Only long chains earn much."""
+
+    rules: str = "stanford"
+
+    name: ClassVar[str] = "drop7-sprint"
+    trainers: ClassVar[Mapping[str, str]] = {}
+
+    def actions(self, state: Position) -> tuple[int, ...]:
+        return super().actions(state) if state.level <= LEVELS else ()
+
+    @property
+    def headline(self) -> str:
+        return "score"

@@ -1,0 +1,25 @@
+"""The capstone's variant of Tetris."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from puzzlekit.games.tetris.game import Placement, Tetris
+from puzzlekit.games.tetris.stack import Stack
+
+LINES = 40
+
+
+@dataclass(frozen=True)
+class Sprint(Tetris):
+    """Tetris that ends at 40 lines, and is ranked by its score. Safe single lines earn little."""
+
+    name: ClassVar[str] = "tetris-sprint"
+    trainers: ClassVar[Mapping[str, str]] = {}
+
+    def actions(self, state: Stack) -> tuple[Placement, ...]:
+        return super().actions(state) if state.lines < LINES else ()
+
+    @property
+    def headline(self) -> str:
+        return "score"
