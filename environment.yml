@@ -16,7 +16,9 @@ dependencies:
   - jupyter_client>=8.6,<9
   - jupyterlab>=4.2,<5
   - jupytext>=1.16,<2
+  - markdown-it-py>=3,<5
   - matplotlib-base>=3.9,<4
+  - mdit-py-plugins>=0.4,<1
   - nbclient>=0.10,<1
   - nbformat>=5.10,<6
   - numba>=0.61,<1
@@ -25,6 +27,7 @@ dependencies:
   - pandas>=2.2,<4
   - platformdirs>=4,<5
   - psutil>=6,<8
+  - pygments>=2.16,<3
   - pytorch-cpu>=2.4,<3
   - scikit-learn>=1.5,<2
   - scipy>=1.13,<2
@@ -33,5 +36,6 @@ dependencies:
   - typer>=0.15,<1
   - pip
   - pip:
+      - latex2mathml>=3.77,<4
       - pymunk>=7,<8
       - --editable .

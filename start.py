@@ -2,7 +2,7 @@
 
     python start.py [FOLDER] [--no-browser] [--copy-only]    as `puzzlekit start`
     python start.py --light ...                              the same, without PyTorch
-    python start.py test [ARGUMENTS FOR PYTEST]
+    python start.py test [--quick] [ARGUMENTS FOR PYTEST]
 
 Python 3.6 must be able to parse this file, so that it gets as far as the version check. Older
 ones stop at the first f-string and print that line, which is why it carries a comment.
@@ -41,6 +41,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = VENV / "puzzlekit-receipt.json"  # written last, so only a finished install has one
 
 PYTEST = ["pytest", "-n", "auto", "--dist", "loadscope", "--nbval", "--nbval-current-env"]
+QUICK = ["tests/core", "tests/draw", "tests/test_layers.py", "tests/games/test_twenty48_rules.py"]
+QUICK += ["tests/games/test_sushigo_rules.py", "tests/course/test_checks.py", "tests/test_docs.py"]
 INTERRUPTED = 130
 
 
@@ -53,8 +55,11 @@ def main(arguments: list[str]) -> int:
             sys.exit(f"{needed} is missing. Unpack the whole course, and run start.py from there.")
     if arguments[:1] == ["test"]:
         prepare(set(project()["project"]["optional-dependencies"]) - {"bench"})
+        chosen = [
+            word for given in arguments[1:] for word in (QUICK if given == "--quick" else [given])
+        ]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-            return run([*PYTEST, *arguments[1:]], ROOT, PUZZLEKIT_PROGRESS="0", PUZZLEKIT_HOME=home)
+            return run([*PYTEST, *chosen], ROOT, PUZZLEKIT_PROGRESS="0", PUZZLEKIT_HOME=home)
     prepare(set() if "--light" in arguments else {"deep"})
     arguments = [argument for argument in arguments if argument != "--light"]
     # With no FOLDER, the learner's work is found again wherever this command is typed.

@@ -21,6 +21,7 @@ from puzzlekit.course.source import Source
 
 def write_class(folder: Path, lesson: str, size: int) -> None:
     source, notes = Source.read(lesson), build.notes_of(lesson)
+    del notes["teaching"]
     mistakes = [(id_, m["right"], m["wrong"]) for id_ in notes for m in notes[id_]["mistakes"]]
     notebook = nbformat.read(build.notebook_path("solutions", lesson), 4)
     cells = {

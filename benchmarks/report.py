@@ -1,22 +1,24 @@
-"""Write docs/figures.md from data/measured/.
+"""Write the docs that come from data/ and from the lessons' sources.
 
 python benchmarks/report.py
 """
 
+import re
 from pathlib import Path
 from typing import Any
 
-from puzzlekit.course import figures
+from puzzlekit.course import build, catalogue, claims, figures, front_page
 from puzzlekit.draw.markup import figure
 
-PAGE = Path(__file__).parent.parent / "docs" / "figures.md"
+ROOT = Path(__file__).parent.parent
 HEAD = """# Measured figures
 
 `python benchmarks/report.py` writes this page from `data/measured/`, which
-`python benchmarks/strength.py GAME` fills. Each stored row also holds the `puzzlekit` commands that
+`python benchmarks/strength.py GAME` fills by `data/runs.toml`. Each stored row also holds the `puzzlekit` commands that
 give its games. All use seed 2026, which no training or tuning uses. Intervals are 95%. "ms a move"
 is mean CPU time, for the agent and the game together, on an AMD EPYC core; for the quickest agents
-it includes loading their code. A mean with games that were cut off is too low.
+it includes loading their code. In Sushi Go it is the mean over all four seats. A mean with games that were
+cut off is too low. The interval of a row with several training seeds is over those seeds.
 [Speed](speed.md) has the other benchmarks.
 
 The shipped weights come from these commands, each with `--out FILE`:
@@ -27,8 +29,31 @@ The shipped weights come from these commands, each with `--out FILE`:
 | `tetris_best.json` | `tetris cross_entropy:generations=100,noise=0.2,population=150,elites=30,lowest=7 --option height=8` |
 | `drop7_RULES.npz` | `drop7 td:games=N,alpha=0.2,trace=0.2,rounding=0.01 --option rules=RULES`, where N is 30000 for `study`, 40000 for `classic`, and 400000 for the others |
 | `suika_best.json` | `suika cross_entropy` |
+| `suika_dqn.npz` | `suika long_dqn` |
+| `drop7_dqn.npz` | `drop7 dqn` |
 | `suika_q.json` | `suika q --option controls=cursor` |
 """  # noqa: E501
+REPRODUCTION = """# The studies, reproduced
+
+`python benchmarks/report.py` writes this page from `data/`. [Measured figures](figures.md) has the
+method, and [The games](games.md) our readings where a study is silent.
+
+| To | Run |
+|---|---|
+| See these tables | `puzzlekit reproduce --stored` |
+| Rerun them in a few minutes, with fewer games and the slowest rows as stored | `puzzlekit reproduce` |
+| Rerun one study in full. It resumes, and takes `--scheduler` | `puzzlekit reproduce drop7 --full` |
+
+Intervals are 95%. A figure *matches* if the gap is within our interval and the study's own together;
+where a study gives no number of games, within ours alone. Sushi Go's quantiles match within a point.
+Among so many figures, a few will differ by chance. Rows that begin "twin" were played in Suika's fast
+engine: there the DQN sweep trained for 100 games, not 1,000, and Monte Carlo has only 6 games a row.
+"""
+GUIDE = """# Lesson by lesson
+
+`python benchmarks/report.py` writes this page from the lessons' sources. For a written answer, give
+half of its points for each line of its rubric. Model answers are in `solutions/`.
+"""
 
 
 def line(name: str, row: dict[str, Any]) -> str:
@@ -39,7 +64,7 @@ def line(name: str, row: dict[str, Any]) -> str:
     return f"| {name} | `{row['game']}` | {result} | {interval} | {games} | {row['ms a move']:g} |"
 
 
-def text() -> str:
+def figures_page() -> str:
     parts = [HEAD]
     for game in figures.games_with_figures("measured"):
         rows = figures.stored("measured", game)["rows"]
@@ -51,5 +76,86 @@ def text() -> str:
     return "\n".join(parts)
 
 
+def reproduction_page() -> str:
+    parts = [REPRODUCTION]
+    for game, study in claims.studies().items():
+        parts += [
+            f"## {study['title']}\n",
+            "| Figure | Published | Ours | Our row | Games | Verdict |",
+            "|---|---|---|---|---|---|",
+        ]
+        for claim in claims.claims(game, figures.stored("measured", game)["rows"]):
+            cells = (
+                claim.name,
+                claim.published,
+                claim.ours,
+                claim.row,
+                f"{claim.games:,}",
+                claim.verdict,
+            )
+            parts.append(f"| {' | '.join(cells)} |")
+        parts.append("")
+    return "\n".join(parts)
+
+
+def headline(game: str, study: dict[str, Any]) -> str:
+    rows, names = figures.stored("measured", game)["rows"], study["headline"]
+    ours = rows[names["ours"]]
+    if "stand_in" in names:
+        theirs, key, note = rows[names["stand_in"]], "mean", ", by our run of its weights"
+    else:
+        theirs, note = figures.stored("published", game)["rows"][names["published"]], ""
+        key = "mean" if "mean" in theirs else "median"
+    is_share, estimate = ours["measure"] == "win", claims.estimate_of(ours, key)
+    published, value, low, high = (
+        f"{n:.0%}" if is_share else figure(n) for n in (theirs[key], *estimate)
+    )
+    measure = "wins against three MCTS" if is_share else f"{key} {ours['measure']}"
+    measure += " on 10×10" * ("height=10" in ours["game"])
+    cut_off = f", with {ours['cut off']} of {ours['games']} games cut off" * bool(ours["cut off"])
+    return (
+        f"| {study['title']} | {measure} | {published}{note} | {value} ({low} to {high}){cut_off} |"
+    )
+
+
+def readme() -> str:
+    """Its table of headlines is replaced, and the rest left as it is."""
+    head = "| Study | Measure | Its best | The kit's `best` (95% interval) |\n|---|---|---|---|\n"
+    table = "".join(f"{headline(*study)}\n" for study in claims.studies().items())
+    before, _, rest = (ROOT / "README.md").read_text(encoding="utf-8").partition(head)
+    return before + head + table + re.sub(r"\A(\|.*\n)*", "", rest)
+
+
+def guide_page() -> str:
+    parts = [GUIDE]
+    for lesson in catalogue.LESSONS:
+        (title, question, needs), notes = front_page.opening_of(lesson), build.notes_of(lesson)
+        parts += [
+            f"## {title}\n",
+            f"{question} {needs}\n",
+            f"**Goals.** {notes['teaching']['goals']}\n",
+        ]
+        parts += ["| Exercise | Minutes | Points | Usual mistakes |", "|---|---|---|---|"]
+        for e in catalogue.exercises_of(lesson):
+            said = (
+                mistake["says"].split(". ")[0].rstrip(".") for mistake in notes[e.id]["mistakes"]
+            )
+            parts.append(f"| {e.id} {e.title} | {e.minutes} | {e.points} | {'; '.join(said)} |")
+        parts += ["", "| Written answer | Rubric |", "|---|---|"]
+        rubrics = (
+            (q, notes["teaching"][q.partition(".")[2]]) for q in catalogue.questions_of(lesson)
+        )
+        parts += [*(f"| {question} | {'<br>'.join(lines)} |" for question, lines in rubrics), ""]
+    return "\n".join(parts)
+
+
+PAGES = {
+    "docs/figures.md": figures_page,
+    "docs/reproduction.md": reproduction_page,
+    "docs/lesson_guide.md": guide_page,
+    "README.md": readme,
+}
+
 if __name__ == "__main__":
-    PAGE.write_text(text(), encoding="utf-8", newline="\n")
+    for name, make in PAGES.items():
+        (ROOT / name).write_text(make(), encoding="utf-8", newline="\n")

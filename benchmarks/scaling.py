@@ -38,9 +38,7 @@ if __name__ == "__main__":
         seconds(agent, 1, 1)
         games = round(trial * SECONDS / seconds(agent, trial, 1))
         one, two = seconds(agent, games, 1), seconds(agent, games, 2)
-        print(
-            f"{name}, {games:,} games: {one:.1f} s on one core, {two:.1f} s on two: {one / two:.2f} times"
-        )
+        print(f"{name}, {games:,} games: {one:.1f} s, and {two:.1f} s on two: {one / two:.2f}×")
     with tempfile.TemporaryDirectory() as work, tempfile.TemporaryDirectory() as out:
         for number in range(ENTRIES):
             (Path(work) / f"entry {number}.py").write_text(

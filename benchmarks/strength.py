@@ -1,131 +1,21 @@
-"""Measure the built-in agents, and keep the figures in data/measured/.
+"""Measure the rows of data/runs.toml, and keep the figures in data/measured/.
 
 python benchmarks/strength.py 2048                 every row of one game
 python benchmarks/strength.py 2048 best td         only these rows
 """
 
 import argparse
-import time
-import tomllib
-from pathlib import Path
-from typing import Any
 
-import numpy as np
-import pandas as pd
-
-import puzzlekit as pk
-from puzzlekit.arena import statistics
 from puzzlekit.core.files import shipped
-from puzzlekit.core.settings import parse_spec
-from puzzlekit.course.figures import FIGURES
-from puzzlekit.game import Agent, AnyGame, game_from
-from puzzlekit.games.sushigo.survey import survey
-
-RUNS = Path(__file__).with_suffix(".toml")
-SURVEY = 'survey(pk.make("sushigo"), "{agent}", {games}, {seed})'
-SEED = 2026  # used for nothing else: no training, and no tuning
-
-
-def measure(spec: str, run: dict[str, Any]) -> dict[str, Any]:
-    """One row. Its `commands` give the same games from the command line."""
-    game, started = game_from(spec), time.thread_time()
-    if run.get("survey"):
-        return {
-            "game": spec,
-            **survey_row(game, run),
-            "commands": [SURVEY.format(**run, seed=SEED)],
-        }
-    players, extras = [run["agent"]], {}
-    if "train" in run:
-        seeds = range(1, run["seeds"] + 1) if "seeds" in run else [0]
-        players = [pk.train(game, run["train"], seed=seed).agent for seed in seeds]
-        extras["training seconds"] = round((time.thread_time() - started) / len(players))
-    settings = {key: run[key] for key in ("max_moves", "against") if key in run}
-    each = [pk.evaluate(game, player, run["games"], SEED, **settings) for player in players]
-    row = summary(game, each, run) | extras
-    if run.get("landings"):
-        row["landings"] = landings(game, players[0])
-    return {"game": spec, **row, **run.get("labels", {}), "commands": commands(spec, run)}
-
-
-def summary(game: AnyGame, each: list[pk.Results], run: dict[str, Any]) -> dict[str, Any]:
-    """With several training seeds, the interval of the mean is over those, not over the games."""
-    table, column = pd.concat([results.table for results in each]), game.headline
-    samples = [results.table[column].mean() for results in each] if each[1:] else table[column]
-    mean, low, high = (round(v, 4 if column == "win" else 2) for v in statistics.mean(samples))
-    row = {"measure": column, "mean": mean, "low": low, "high": high}
-    row |= {"sd": round(table[column].std(), 2), "games": len(table)}
-    row |= {"cut off": int(table["cut_off"].sum()), "moves": round(table["moves"].mean(), 2)}
-    row |= {"ms a move": float(f"{np.mean([results.ms_per_move for results in each]):.2g}")}
-    if each[1:]:
-        row["medians by training seed"] = [results.table[column].median() for results in each]
-    if run.get("quartiles"):
-        names = "median", "median low", "median high", "lower quartile", "upper quartile"
-        figures = *statistics.median(table[column]), *table[column].quantile([0.25, 0.75])
-        row |= dict(zip(names, figures, strict=True))
-    for milestone in game.milestones:
-        row |= {f"reached {n}": each[0].rate(milestone, n).value for n in run.get("reached", [])}
-    return row
-
-
-def survey_row(game: AnyGame, run: dict[str, Any]) -> dict[str, Any]:
-    """One agent in every seat of Sushi Go."""
-    started = time.thread_time()
-    found = survey(game, run["agent"], run["games"], SEED)
-    mean, low, high = (round(value, 2) for value in statistics.mean(found.winning_scores))
-    row = {"measure": "winning score", "mean": mean, "low": low, "high": high, "cut off": 0}
-    ms = 1000 * (time.thread_time() - started) / run["games"] / len(pk.play(game, "first").actions)
-    return row | {"games": run["games"], "ms a move": float(f"{ms:.2g}"), **found.figures}
-
-
-def landings(game: AnyGame, agent: Agent) -> list[int]:
-    """How many of the drops of five games fall in each fiftieth of the width."""
-    drops = [x for seed in range(5) for x in pk.play(game.model(), agent, SEED + seed).actions]
-    return np.histogram(drops, 50, (0, 500))[0].tolist()  # type: ignore[no-any-return]
-
-
-def commands(spec: str, run: dict[str, Any]) -> list[str]:
-    name, options = parse_spec(spec)
-    flags = "".join(f" --option {key}={value}" for key, value in options.items())
-    seeds = f" --seed N  # N from 1 to {run['seeds']}" if "seeds" in run else ""
-    train = (
-        [f"puzzlekit train {name} {run['train']}{flags} --out FILE{seeds}"]
-        if "train" in run
-        else []
-    )
-    flags += f" --max-moves {run['max_moves']}" if "max_moves" in run else ""
-    flags += f" --against {run['against']}" if "against" in run else ""
-    size = f"--games {run['games']} --seed {SEED}"
-    return [*train, f"puzzlekit evaluate {name} {run['agent']}{flags} {size}"]
-
-
-def plans() -> dict[str, Any]:
-    return tomllib.loads(RUNS.read_text(encoding="utf-8"))
-
-
-def keep(game: str, name: str, row: dict[str, Any]) -> None:
-    """Both files are read afresh, so that several runs can go on at once."""
-    plan, path = plans()[game], shipped("data") / "measured" / f"{game}.json"
-    rows = (FIGURES.read(path)["rows"] if path.exists() else {}) | {name: row}
-    stored = {
-        "source": f"python benchmarks/strength.py {game}",
-        "scoreboard": [n for n in plan if n in rows and plan[n].get("scoreboard")],
-        "rows": {n: rows[n] for n in plan if n in rows},
-    }
-    FIGURES.write(path, stored, indent=1)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure the built-in agents.")
-    parser.add_argument("game", choices=list(plans()))
-    parser.add_argument("rows", nargs="*", help="Only the rows whose names start so.")
-    arguments = parser.parse_args()
-    for name, run in plans()[arguments.game].items():
-        if name.startswith(tuple(arguments.rows or [""])):
-            row = measure(run.get("game", arguments.game), run)
-            print(name, row, flush=True)
-            keep(arguments.game, name, row)
-
+from puzzlekit.course import measuring
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description="Measure the built-in agents.")
+    parser.add_argument("game", choices=list(measuring.runs()))
+    parser.add_argument("rows", nargs="*", help="Only the rows whose names start so.")
+    arguments = parser.parse_args()
+    for name, run in measuring.runs()[arguments.game].items():
+        if name.startswith(tuple(arguments.rows or [""])):
+            row = measuring.measure(run.get("game", arguments.game), run)
+            print(name, row, flush=True)
+            measuring.keep(shipped("data") / "measured", arguments.game, name, row)

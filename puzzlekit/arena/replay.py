@@ -12,16 +12,13 @@ from puzzlekit.core.errors import FileError, PuzzlekitError, whole
 from puzzlekit.core.files import Format, PathLike, expect, write_text
 from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.core.settings import spec_of
+from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, Shown, figure
 from puzzlekit.draw.player import Reel, Turn, player, window
 from puzzlekit.draw.scene import Scene, picture
 from puzzlekit.game import Agent, AnyGame, as_game, make, name_of, plain_action
 
 FORMAT = Format("replay", 1)
-PAGE_HEAD = (
-    '<!doctype html><meta charset="utf-8"><meta name="color-scheme" content="light dark">'
-    "<title>Replay</title>"
-)
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +77,7 @@ class Replay(Shown):
     def save(self, path: PathLike) -> None:
         """Store the whole game as JSON; or, if the name ends in .html, the player as a page."""
         if str(path).lower().endswith(".html"):
-            return write_text(path, PAGE_HEAD + self._repr_html_())
+            return write_text(path, documents.around("Replay", self._repr_html_()))
         moves = [
             [move.seat, move.action, move.reward, list(move.values.items()), str(move.state)]
             for move in self._moves

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from puzzlekit.cli import agents, doctor, lessons, teaching
+from puzzlekit.cli import agents, doctor, lessons, reproduce, teaching
 from puzzlekit.core.errors import PuzzlekitError
 
 app = typer.Typer(
@@ -17,8 +17,8 @@ app = typer.Typer(
 )
 for command in (
     *(lessons.start, lessons.validate, lessons.update, lessons.reset, doctor.doctor),
-    *(agents.evaluate, agents.train),
-    *(teaching.release, teaching.grade, teaching.tournament, lessons.build),
+    *(agents.evaluate, agents.train, reproduce.reproduce),
+    *(teaching.release, teaching.grade, teaching.tournament, lessons.export, lessons.build),
 ):
     app.command()(command)
 

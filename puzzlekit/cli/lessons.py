@@ -46,7 +46,12 @@ def start(
             print(f"{name} {REMARKS[outcome]}.")
     print(f"The {len(outcomes)} lessons are in {folder.resolve()}", flush=True)
     if not copy_only:
-        raise typer.Exit(_run_jupyterlab(folder, min(outcomes), no_browser))
+        from puzzlekit.course import front_page
+
+        front_page.write(folder)
+        has_begun = (folder / ".puzzlekit" / "exercises").exists()
+        first = front_page.NAME if has_begun else min(outcomes)
+        raise typer.Exit(_run_jupyterlab(folder, first, no_browser))
 
 
 def update(
@@ -104,6 +109,13 @@ def build(
     for number in [catalogue.lesson_number(lesson)] if lesson else catalogue.LESSONS:
         build.build(number)
         print(f"Built {catalogue.LESSONS[number]}", flush=True)
+
+
+def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) -> None:
+    """Write the worked course, solutions and replays included, as a site that works offline."""
+    from puzzlekit.course import site
+
+    print(f"Open {site.export(folder)}")
 
 
 def _run_jupyterlab(folder: Path, first_lesson: str, no_browser: bool) -> int:

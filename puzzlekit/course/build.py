@@ -60,7 +60,7 @@ def notes_of(lesson: str) -> dict[str, Any]:
     path = catalogue.source_path(lesson).with_suffix(".toml")
     try:
         notes = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return {exercise.id: notes[exercise.id] for exercise in catalogue.exercises_of(lesson)}
+        return notes | {e.id: notes[e.id] for e in catalogue.exercises_of(lesson)}
     except (OSError, tomllib.TOMLDecodeError, KeyError) as error:
         raise PuzzlekitError(f"{path.name}: {type(error).__name__}: {error}") from error
 

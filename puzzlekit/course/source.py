@@ -25,6 +25,7 @@ SOLUTION = re.compile(
     r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.MULTILINE | re.DOTALL
 )
 HEADING = re.compile(r"^### Exercise (\d\d\.\d+)$", re.MULTILINE)
+TEST_MARK = re.compile(r"^# NBVAL_\w+.*\n", re.MULTILINE)
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 NOTEBOOK_VERSION = 1
 HANDING_IN = (
@@ -93,7 +94,9 @@ class Source:
             answer = r"**Model answer.** \2" if worked else UNANSWERED
             text = SOLUTION.sub(answer, HEADING.sub(_heading, text)).rstrip()
         elif not worked:
-            text = SOLUTION.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError", text)
+            text = SOLUTION.sub(
+                r"\1# YOUR CODE HERE\n\1raise NotImplementedError", TEST_MARK.sub("", text)
+            )
         new: Any = (
             nbformat.v4.new_code_cell if cell.cell_type == "code" else nbformat.v4.new_markdown_cell
         )

@@ -8,8 +8,8 @@ from pathlib import Path
 from puzzlekit.core.files import replacing
 from puzzlekit.course import catalogue
 from puzzlekit.course.exercise import Exercise
+from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, Tone, box, paragraph, table
-from puzzlekit.grading import pages
 from puzzlekit.grading.batch import Record
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.examiner import Outcome
@@ -55,7 +55,7 @@ def page(record: Record, row: Row, course: Course, lesson: str) -> str:
         )
         parts.append(paragraph(f"Written answer {id_}: {mark}. {row.comments.get(id_, '')}"))
     parts += [
-        pages.heading("For an appeal"),
+        documents.heading("For an appeal"),
         paragraph("Your code was tried on new cases of the same kinds as those of `pk.check`."),
         table(
             ["", ""],
@@ -63,7 +63,7 @@ def page(record: Record, row: Row, course: Course, lesson: str) -> str:
             left=2,
         ),
     ]
-    return pages.document(f"{catalogue.LESSONS[lesson]}: {record.student}", *parts)
+    return documents.document(f"{catalogue.LESSONS[lesson]}: {record.student}", *parts)
 
 
 def write(path: Path, entries: Iterable[tuple[Submission, Record, str]]) -> None:

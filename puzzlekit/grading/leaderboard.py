@@ -5,8 +5,9 @@ from pathlib import Path
 from puzzlekit.arena import ranking, statistics
 from puzzlekit.core.files import write_text
 from puzzlekit.core.settings import spec_of
+from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, figure, paragraph, table
-from puzzlekit.grading import isolation, pages, sheets
+from puzzlekit.grading import isolation, sheets
 from puzzlekit.grading.entries import GRACE_SECONDS
 from puzzlekit.grading.tournament import Standing, Tournament
 
@@ -40,18 +41,18 @@ def write(folder: Path, tournament: Tournament, standings: list[Standing]) -> No
         f"{GRACE_SECONDS:g} seconds more. A forfeit counts as 0. Entries share a rank (=) when "
         "the games cannot tell them from the first of that rank."
     )
-    page = pages.document(
+    page = documents.document(
         f"Tournament: {spec_of(game.name, game.options)}",
         paragraph(method),
         standings_table(tournament, standings),
         *(
-            [pages.heading("Forfeits"), table(["entry", "why", "games"], forfeits, left=2)]
+            [documents.heading("Forfeits"), table(["entry", "why", "games"], forfeits, left=2)]
             if forfeits
             else []
         ),
-        pages.heading("Replays"),
+        documents.heading("Replays"),
         *(
-            pages.folded(s.entry.name, s.replay.window())
+            documents.folded(s.entry.name, s.replay.window())
             for s in standings[:MOST_REPLAYS]
             if s.replay
         ),

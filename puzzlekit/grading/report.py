@@ -8,8 +8,9 @@ import numpy as np
 from puzzlekit.course import catalogue
 from puzzlekit.course.answers import Work
 from puzzlekit.course.source import Source
+from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, paragraph, table
-from puzzlekit.grading import isolation, likeness, pages
+from puzzlekit.grading import isolation, likeness
 from puzzlekit.grading.batch import Record
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.examiner import imports_of
@@ -27,14 +28,14 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
         (row.student, row.notes.removeprefix(LOOK).strip()) for row in rows if LOOK in row.notes
     ]
     copies, borrowed = list(_copies(records, source)), list(_borrowed(records, source))
-    return pages.document(
+    return documents.document(
         f"{catalogue.LESSONS[lesson]}: the class",
         paragraph(
             f"{len(rows):,} students. Median {median} of {possible}; quartiles {low} and {high}."
         ),
         paragraph(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED),
         *_section("To look at", ["student", "why"], flagged),
-        pages.heading("Marks by exercise"),
+        documents.heading("Marks by exercise"),
         table(
             ["exercise", "out of", "mean", "full marks", "some", "none", "unmarked"],
             _marks(rows, course, lesson),
@@ -51,7 +52,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
             "Right answers are often alike, above all after the hints: read the code first."
         ),
         *_section("Answers that call on the kit", ["exercise", "student", "uses"], borrowed),
-        pages.heading("Written answers"),
+        documents.heading("Written answers"),
         *_written(records, source),
     )
 
@@ -59,7 +60,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
 def _section(
     title: str, header: list[str], rows: Sequence[tuple[str, ...]], left: int = 3
 ) -> list[Html]:
-    return [pages.heading(title), table(header, rows, left) if rows else paragraph("None.")]
+    return [documents.heading(title), table(header, rows, left) if rows else paragraph("None.")]
 
 
 def _marks(rows: list[Row], course: Course, lesson: str) -> Iterator[tuple[object, ...]]:
@@ -125,10 +126,10 @@ def _written(records: list[Record], source: Source) -> Iterator[Html]:
             answers = [(r.student, r.written[id_][:5000]) for r in records if r.written.get(id_)]
             question, _, model = cell.source.replace("**", "").partition("Model answer.")
             yield from (
-                pages.heading(id_, 3),
+                documents.heading(id_, 3),
                 paragraph(question),
                 paragraph(f"Model answer: {model}"),
             )
-            yield pages.folded(
+            yield documents.folded(
                 f"{len(answers)} answers", table(["student", "answer"], answers, left=2)
             )

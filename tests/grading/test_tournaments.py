@@ -16,8 +16,8 @@ FIRST = AGENT + "    return game.actions(state)[0]\n"
 
 
 def sometimes(misdeed):
-    """In about a third of its games: the same ones for every entry."""
-    unlucky = "sum(state.tiles) > 50 and rng.bit_generator.seed_seq.entropy % 3 == 0"
+    """In about half of its games: the same ones for every entry."""
+    unlucky = "sum(state.tiles) > 50 and rng.bit_generator.seed_seq.entropy % 2 == 0"
     return AGENT + f"    if {unlucky}:\n        {misdeed}\n    return game.actions(state)[0]\n"
 
 

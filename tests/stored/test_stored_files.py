@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
+from puzzlekit.agents.deep.stored import QNetwork
 from puzzlekit.agents.weights import Weights
 from puzzlekit.games.drop7 import QTable, study, values
 from puzzlekit.games.twenty48.values import FORMAT, LearnedValues
@@ -21,6 +22,7 @@ ARRAY_FILES = [
     ("network_v1.npz", LearnedValues.load),
     ("drop7_values_v1.npz", values.Values.load),
     ("drop7_table_v1.npz", QTable.load),
+    ("dqn_v1.npz", QNetwork.load),
 ]
 EVERY_KIND = [*JSON_FILES, ("weights_v1.json", Weights.load), *ARRAY_FILES]
 DROP7 = pk.make("drop7")
@@ -80,6 +82,29 @@ def test_a_version_1_drop7_table_opens():
     state = DROP7.parse("next 3" + "/......." * 6 + "/56..#+.")
     agent = DROP7.agent("q", weights=HERE / "drop7_table_v1.npz", trials=0)
     assert agent(DROP7, state, 0) == (2, {0: 0, 1: 0, 2: 2.8, 3: 0, 4: 0, 5: 0, 6: -4})
+
+
+@pytest.mark.parametrize(
+    ("game", "file", "position", "values"),
+    [
+        (
+            "drop7",
+            "dqn_v1.npz",
+            "next 3" + "/......." * 6 + "/56..#+.",
+            {0: 0.018, 2: 0.025, 6: 0.024},
+        ),
+        (
+            "suika",
+            "suika_dqn_v1.npz",
+            "next 2 1 / 2 125 15.4 / 3 163 23.1 / 6 375 46.2",
+            {50: -0.472, 150: -0.456, 350: -0.476},
+        ),
+    ],
+)
+def test_version_1_q_networks_open_and_see_what_they_saw(game, file, position, values):
+    game = pk.make(game)
+    found = game.agent("dqn", weights=HERE / file)(game, game.parse(position), 0).values
+    assert {action: found[action] for action in values} == pytest.approx(values, abs=0.0011)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -23,8 +23,11 @@ def folded(title: str, content: Html) -> Html:
 
 
 def document(title: str, *parts: Html) -> str:
+    return around(title, "\n".join(part.markup for part in (heading(title, 1), *parts)))
+
+
+def around(title: str, body: str) -> str:
     head = '<meta charset="utf-8"><meta name="color-scheme" content="light dark">'
     head += '<meta name="viewport" content="width=device-width">'
-    body = "\n".join(part.markup for part in (heading(title, 1), *parts))
     head += f"<title>{escape(title)}</title><style>{STYLE}</style>"
     return f'<!doctype html><html lang="en">{head}\n{body}\n</html>'
