@@ -41,13 +41,14 @@ method, and [The games](games.md) our readings where a study is silent.
 | To | Run |
 |---|---|
 | See these tables | `puzzlekit reproduce --stored` |
-| Rerun them in a few minutes, with fewer games and the slowest rows as stored | `puzzlekit reproduce` |
-| Rerun one study in full. It resumes, and takes `--scheduler` | `puzzlekit reproduce drop7 --full` |
+| Rerun them in minutes, with fewer games, and the slowest as stored | `puzzlekit reproduce` |
+| Rerun one in full. It resumes, and takes `--scheduler` | `puzzlekit reproduce drop7 --full` |
 
-Intervals are 95%. A figure *matches* if the gap is within our interval and the study's own together;
-where a study gives no number of games, within ours alone. Sushi Go's quantiles match within a point.
-Among so many figures, a few will differ by chance. Rows that begin "twin" were played in Suika's fast
-engine: there the DQN sweep trained for 100 games, not 1,000, and Monte Carlo has only 6 games a row.
+Intervals are 95%. A figure *matches* if the gap is within our interval and the study's own
+together; where a study gives no number of games, within ours alone. Sushi Go's quantiles match
+within a point. Among so many figures, a few will differ by chance. Rows that begin "twin" were
+played in Suika's fast engine: there the DQN sweep trained for 100 games, not 1,000, and Monte
+Carlo has only 6 games a row.
 """
 GUIDE = """# Lesson by lesson
 

@@ -55,7 +55,8 @@ def reproduce(
                 progress.advance()
         print(f"\n{title}\n")
         for claim in claims.claims(game, rows | new):
-            source = f"{claim.row}, {claim.games:,} games, {'run here' if claim.row in new else 'stored'}"
+            origin = "run here" if claim.row in new else "stored"
+            source = f"{claim.row}, {claim.games:,} games, {origin}"
             print(f"{claim.name}\n    published {claim.published}; ours {claim.ours} [{source}]")
             print(f"    {claim.verdict}", flush=True)
 

@@ -84,7 +84,8 @@ class ByDistribution(Part):
         return True
 
     def wanted(self, expected: Answer) -> Answer:
-        return f"about {', '.join(f'{key}: {share:.2f}' for key, share in expected.items())}"
+        shares = ", ".join(f"{key}: {share:.2f}" for key, share in expected.items())
+        return f"about {shares} (as one right answer drew them)"
 
 
 @dataclass(frozen=True)

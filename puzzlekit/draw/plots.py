@@ -119,7 +119,10 @@ def lines(
             axes.plot(list(pairs), list(pairs.values()), label=name, marker=dots, **style)
         axes.set(**{f"{axis}scale": "log" for axis in log})
         places = sorted({place for line in axes.lines for place in line.get_xdata()})
-        if len(places) <= 8:
+        if "y" in log and np.ptp(np.log10(axes.get_ylim())) < 2:
+            axes.yaxis.get_major_locator().set_params(subs=(1, 2, 5))
+        gaps = np.diff(np.log(places)) if "x" in log else np.ones(1)
+        if len(places) <= 8 and gaps.min(initial=1) > gaps.sum() / 7 * (places[-1] >= 10**5):
             axes.set_xticks(places)
         elif "x" not in log and all(place % 1 == 0 for place in places):
             axes.xaxis.get_major_locator().set_params(integer=True)

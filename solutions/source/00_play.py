@@ -121,7 +121,7 @@ pk.evaluate(game, first_agent, games=200)
 
 # %% [markdown]
 # The **95% interval** is the range in which the agent's true mean score probably lies. Lesson 01 shows
-# where it comes from.
+# where it comes from, and explains the standard deviation, the quartiles and the median.
 #
 # ## Three ways to choose
 #
@@ -308,7 +308,10 @@ for other in (tetris, drop7):
     print(f"{other.name}: {len(actions)} actions at the start, such as {actions[-1]}")
     for name in ("greedy", "first"):
         scores = [play(other, agents[name], rng) for _ in range(100)]
-        print(f"   {name:7} has a median score of {np.median(scores):,.0f}")
+        print(f"   {name:7} has a median of {np.median(scores):,.0f} points")
+
+# %% [markdown]
+# It helps in both. But these are each game's *points*. The scoreboard ranks Tetris by lines and Drop7 by level, as their studies do.
 
 # %% [markdown]
 # ## The scoreboard

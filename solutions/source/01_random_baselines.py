@@ -266,7 +266,7 @@ for other, column, theirs in baselines:
 
 # %% [markdown]
 # Zaffram's level of 5.56 agrees with ours. Klein and Friedmann's 31.2 drops is a little lower than ours. Their program also lets an agent drop a disc on a full column,
-# which loses at once, so again the rules differ in a detail. Random Tetris fills the board almost as fast as it can be filled.
+# which loses at once, so again the rules differ in a detail. Random Tetris is lost after about ten pieces, with most of the board still empty.
 #
 # Poelsma's study of Suika (2025) gives quartiles, from 30 games. Physics is slow, so we play 30 too, in the kit's fast copy of it.
 
@@ -279,7 +279,7 @@ print("the study:", *(f"{score:6,.0f}" for score in theirs))
 assert 0.75 < np.median(played.scores) / theirs["median"] < 1.25
 
 # %% [markdown]
-# This agreement is no test of anything. The study does not give the sizes of its circles, so we *chose* ours to match its baselines. That is called **calibration**, and it must be done before any clever agent is tuned.
+# The two are close, but even a perfect match would test nothing. The study does not give the sizes of its circles, so we *chose* ours to match its baselines. That is called **calibration**, and it must be done before any clever agent is tuned.
 #
 # Sushi Go has four players, so a random one wins a quarter of its games against its like. Cuervo, Deuskar and Thanga Jawahar give the quartiles of the *winner's* score. `against=` puts your agent in the other seats too.
 

@@ -83,7 +83,7 @@ pk.show({"state": state, f"left: reward {reward}": after} | outcomes)
 
 # %% [markdown]
 # Left earns 4 points. Nine times in ten a 2 appears, and the game is over: value 0. One time in ten a 4
-# appears, and the game goes on. Suppose that someone told us that this state is worth 30. Then, with
+# appears, and the game goes on. Suppose that the board with the new 4 is worth 30. Then, with
 # $\gamma = 1$, left is worth
 #
 # $$4 + (0.9 \times 0 + 0.1 \times 30) = 7.$$

@@ -5,7 +5,7 @@
 # the same rule, from as many games. What is different?**
 #
 # You will write the study's two learners, watch them stall just as the study's did, and find the cause.
-# Then you will change one thing, and in about half a minute train an agent that reaches the 2048 tile.
+# Then you will change where the values are stored, and in about half a minute train an agent that reaches the 2048 tile.
 #
 # *Builds on: lesson 05. Time: about 120 minutes.*
 
@@ -73,7 +73,7 @@ pk.check("08.1", q_update)
 # %%
 state = game.parse(". . . . / . . . . / 2 . . 2 / 8 4 4 .")
 after, reward = game.afterstate(state, "left")
-next_state, _ = game.chance(after, 3)
+next_state, _ = game.chance(after, 3)  # adds the new tile; 3 is a seed
 pk.show({"state": state, f"after (left, reward {reward})": after, "next_state": next_state})
 
 # %% [markdown]
@@ -81,7 +81,7 @@ pk.show({"state": state, f"after (left, reward {reward})": after, "next_state": 
 # earned are in the past, and are not part of it.
 #
 # To choose a move, try each slide and add its reward to the value of its afterstate.
-# `game.afterstates` lists them all. Here are the choices in `next_state`, with made-up values:
+# `game.afterstates(state)` lists `(action, afterstate, reward)` for each legal move. Here are the choices in `next_state`, with made-up values:
 
 # %%
 made_up = {"up": 60, "left": 90, "right": 70, "down": 100}
@@ -331,7 +331,7 @@ pk.check("08.5", train_game)
 
 # %% [markdown]
 # Here are your loop and your update, the very update that stalled, with a network in place of the table.
-# We also raise $\alpha$, since each weight gets only a fortieth of a nudge. It takes about half a minute.
+# We also raise $\alpha$, to learn in fewer games. It takes about half a minute.
 
 # %%
 train_one = pk.use("08.5", train_game)

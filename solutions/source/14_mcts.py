@@ -92,12 +92,12 @@ print(one_step(game, state, np.random.default_rng(0)).values)
 #
 # | arm | mean so far | pulls | bonus | sum |
 # |---|---|---|---|---|
-# | A | 0.6 | 18 | $\sqrt{\ln 20 / 18} = 0.41$ | 1.01 |
-# | B | 0.5 | 2 | $\sqrt{\ln 20 / 2} = 1.22$ | **1.72** |
+# | A | 0.6 | 18 | $\sqrt{(\ln 20) / 18} = 0.41$ | 1.01 |
+# | B | 0.5 | 2 | $\sqrt{(\ln 20) / 2} = 1.22$ | **1.72** |
 #
 # The rule **UCB**, for *upper confidence bound*, gives each arm the benefit of the doubt. With $n$ pulls of this arm and $N$ of all, it pulls the arm with the largest
 #
-# $$\text{mean} + k \sqrt{\ln N / n}.$$
+# $$\text{mean} + k \sqrt{\frac{\ln N}{n}}.$$
 #
 # The bonus shrinks like lesson 01's standard error, and creeps back up while an arm is neglected. $k$ says how much to explore; in the table it is 1.
 #
@@ -148,10 +148,10 @@ pk.plot.curves(runs, x="pulls", y="share that go to the best arm")
 #
 # ## A tree of bandits
 #
-# **Monte Carlo tree search**, or MCTS, treats each position as a bandit whose arms are its moves. It starts with only the root, and repeats four steps.
+# **Monte Carlo tree search**, or MCTS, treats each position as a bandit whose arms are its moves. It starts with only the **root**, the present position, and repeats four steps.
 #
 # 1. **Select.** From the root, follow UCB down to a node that still has an untried move.
-# 2. **Expand.** Make that move, and add a node for it.
+# 2. **Expand.** Make that move, and add a node for it: a new **leaf**.
 # 3. **Roll out.** Play on at random for a while, and judge the result.
 # 4. **Back up.** Count that result in every node on the way.
 #
@@ -159,7 +159,7 @@ pk.plot.curves(runs, x="pulls", y="share that go to the best arm")
 #
 # ### Exercise 14.3
 #
-# Write steps 1 and 2. While the node has no untried move, but has children, go to `choose(node)`. Then, if it has an untried move, take any one *out of* that list, and return the new node. If not, the game is over there: return the node itself.
+# Write steps 1 and 2. While the node has no untried move, but has children, go to `choose(node)`: that is given to you, and returns the child that UCB picks. Then, if it has an untried move, take any one *out of* that list, and return the new node. If not, the game is over there: return the node itself.
 
 
 # %% exercise="14.3"
@@ -248,7 +248,7 @@ pk.plot.lines({"your MCTS": curve}, "rollouts", "share of wins", {"an even match
 #
 # Embring Klang and others (2021) found one-step look-ahead *beating* MCTS at Sushi Go, with 39% of the wins to 21%. Cuervo, Deuskar and Thanga Jawahar, who quote this, blame the way that rollouts are judged: by the score so far, which is blind to unfinished sets.
 #
-# The kit has both players compiled, for the full game of four: `osla` is your `one_step`, and `basic_mcts` is your search with the settings of the TAG framework, which those studies use. Its budget is counted in simulated picks, about 11 for each rollout. Here is one `osla` against three of them.
+# The kit has both players compiled, for the full game of four: `osla` is your `one_step`, and `basic_mcts` is a search like yours that judges by its own score. It has the settings of TAG, the program for tabletop games that those studies use. Its budget is counted in simulated picks, about 11 for each rollout. Here is one `osla` against three of them.
 
 # %%
 full = pk.make("sushigo")
@@ -275,7 +275,7 @@ pk.plot.lines({"osla": curve}, "the MCTS players' budget", "osla's share of wins
 # **Question 2.** `basic_mcts` judges a rollout by its score divided by 50, and has k = 1.4. One card is worth 2 points more than another. Compare that with the bonus after 100 visits out of 400. What will its tree look like?
 #
 # ### BEGIN SOLUTION
-# The 2 points are 0.04, and the bonus is 1.4 × √(ln 400 / 100) = 0.34. The bonus swamps the difference, so all moves get nearly equal visits and the tree is flat and shallow. It is really lesson 13's plain Monte Carlo. k must be on the scale of the differences that matter.
+# The 2 points are 0.04, and the bonus is 1.4 × √((ln 400) / 100) = 0.34. The bonus swamps the difference, so all moves get nearly equal visits and the tree is flat and shallow. It is really lesson 13's plain Monte Carlo. k must be on the scale of the differences that matter.
 # ### END SOLUTION
 
 # %% [markdown]

@@ -127,7 +127,7 @@ for row in ("first round's winner wins", "a wasabi is wasted", "a wasted wasabi 
     print(f"{row:32}", *shares)
 
 # %% [markdown]
-# The quartiles are within a point of the study's, and winning the first round matters about as much. Wasabi is wasted in nearly every game, often as a last card that nobody could refuse. The study counts the games in which that "resulted in a loss", without saying how. We count those where the waster lost by 4 points or fewer, and get more.
+# The quartiles of our long runs are within a point of the study's, and winning the first round matters about as much. Wasabi is wasted in nearly every game, often as a last card that nobody could refuse. The study counts the games in which that "resulted in a loss", without saying how. We count those where the waster lost by 4 points or fewer, and get more.
 #
 # *Predict: which card does a winning MCTS player take first in a round?*
 
@@ -145,7 +145,7 @@ pk.plot.bars(
 )
 
 # %% [markdown]
-# Nigiri, which score at once. As in the study, MCTS hardly ever starts with sashimi, maki or pudding, whose points lie beyond the end of its short rollouts. That is good evidence that our `basic_mcts` is the study's player. (Its random winners seem to have maki2 and maki3 swapped: the deck has 12 of the one and 8 of the other.)
+# Salmon and squid, which score at once; ours takes squid more often than the study's. As in the study, MCTS hardly ever starts with sashimi, maki or pudding, whose points lie beyond the end of its short rollouts. That is good evidence that our `basic_mcts` is close to the study's player. (Its random winners seem to have maki2 and maki3 swapped: the deck has 12 of the one and 8 of the other.)
 #
 # ## Three heuristics
 #
@@ -281,10 +281,10 @@ for name, (mean, low, high) in wins(ours, ["ismcts, no memory", "ismcts"]).items
     print(f"{name:18} wins {mean:.1f}% ({low:.1f} to {high:.1f})")
 
 # %% [markdown]
-# Memory is worth more to the search than to `dps`, which uses it only for rough odds. The search can see just what it will pass to whom, and what will come back.
+# Memory seems worth more to the search, though the opponents differ. `dps` uses it only for rough odds, while a search can see just what it will pass to whom, and what will come back. Lesson 16 measures it against `dps` too.
 
 # %% [markdown] question="15.q1"
-# **Question 1.** Table 3 of the study shows that winners often took a squid first. Does that show that taking a squid first wins games?
+# **Question 1.** The bar chart shows that winners often took a squid first. Does that show that taking a squid first wins games?
 #
 # ### BEGIN SOLUTION
 # Not by itself. All four MCTS players take a squid whenever they can, so the losers' first cards look much the same, and the table mostly describes the agent's taste. We would need the share among winners set beside the share among losers. Even then, being dealt a squid is luck. The real test is an experiment: change the first pick on the same deals, and count wins.

@@ -273,7 +273,7 @@ removed = wins(["every use", *(f"without {use}" for use in [*uses, "memory"])], 
 pk.plot.intervals({"added": added, "taken away": removed}, "% of wins", {"an equal player": 25})
 
 # %% [markdown]
-# Plain `ismcts` is weaker than the score that it is about to use. Each use helps it a little alone, and together they give far more than the sum: a search gains most when its rollouts resemble real play. The model of the opponents is missed most, and then the heuristic. Pruning adds nothing that we can measure, once ranking is there. And without memory, most of the gain is gone.
+# Plain `ismcts` is weaker than the score that it is about to use. Each use helps it alone, and together they give more than the sum: a search gains most when its rollouts resemble real play. The model of the opponents is missed most, and then the heuristic. Pruning adds nothing that we can measure, once the other three are there. And without memory, most of the gain is gone.
 #
 # The kit's `best` is "every use" with four times the budget, which adds little.
 
@@ -300,7 +300,7 @@ for rival in ("basic_mcts", "dps"):
 # ## Summary
 #
 # - A card's **worth** is what it adds to your outlook, given the odds of what is to come and the **cost** of a pick.
-# - A little probability beat thousands of random rollouts.
+# - A little probability beat hundreds of random rollouts a move.
 # - The same knowledge makes a search stronger still. Measure each use: they do not all help.
 #
 # **Stretch.** Compare `dps:cost=0`, `dps:cost=1.5` and `dps:cost=4` against three `dps`. Then let the cost in `worth` fall as the round goes on. Can you beat 25%?

@@ -31,6 +31,8 @@ class Scripted(Game[Any, Any]):
 
     def actions(self, state: Any) -> Sequence[Any]:
         self._calls += 1
+        if isinstance(state, tuple):
+            raise TypeError("`game.step` returns two things. Write: state, reward = game.step(...)")
         if self._calls > MOST_CALLS:
             raise RuntimeError("The loop does not end. Does `state` move on to the next position?")
         return self._game.actions(state)
@@ -56,6 +58,9 @@ class NudgeOnly(Table):
 
     def __setitem__(self, key: Hashable, value: float) -> None:
         raise TypeError("Change a value with .nudge(key, amount), which works on a network too.")
+
+    def get(self, *_: Any) -> Any:
+        raise TypeError("Read a value with [key], which works on a network too.")
 
     def nudge(self, key: Hashable, amount: float) -> None:
         dict.__setitem__(self, key, self[key] + amount)

@@ -16,30 +16,32 @@ from puzzlekit.course.exercise import (
     game_of,
 )
 from puzzlekit.course.lessons import stand_ins
-from puzzlekit.course.lessons.cases import Cases, chosen, new_key, playable, positions
+from puzzlekit.course.lessons.cases import Cases, both, chosen, new_key, playable, positions
 from puzzlekit.course.lessons.doubles import Scripted
 from puzzlekit.draw.markup import Html, table
 from puzzlekit.game import AnyGame
 
 # The solution's mean, less four standard errors of a mean of this many games.
 STRENGTH_GAMES, STRENGTH_THRESHOLD = 40, 5300
+AGENTS = {"always the first legal action": 0, "always the last legal action": -1}
 
 
 def whole_games(spec: str) -> Cases:
     def cases(dice: Dice) -> list[Case]:
         game, keys = game_of({"_game": spec}), [new_key(dice) for _ in range(4)]
-        agent = "always the first legal action"
         return [
             {"_game": spec, "_key": key, "opening": str(game.start(key)), "agent": agent}
-            for key in keys
+            for key, agent in zip(keys, [*AGENTS] * 2, strict=True)
         ]
 
     return cases
 
 
 def probe_play_game(play_game: Function, case: Case) -> Answer:
-    game = Scripted(case)
-    return play_game(game, game.agent("first"), np.random.default_rng(case["_key"]))
+    def agent(game: AnyGame, state: Any, rng: Any) -> Any:
+        return game.actions(state)[AGENTS[case["agent"]]]
+
+    return play_game(Scripted(case), agent, np.random.default_rng(case["_key"]))
 
 
 def probe_action(agent: Function, case: Case) -> Answer:
@@ -66,6 +68,11 @@ def down_is_blocked(game: AnyGame, state: Any) -> bool:
     return playable(game, state) and "down" not in game.actions(state)
 
 
+def only_up(dice: Dice) -> list[Case]:
+    row = " ".join(map(str, dice.shuffled([2, 4, 8, 16, 32])[:4]))
+    return [{"_game": "2048", "state": ". . . .\n" * 3 + row, "_key": new_key(dice)}]
+
+
 EXERCISES = [
     Exercise(
         "00.1",
@@ -84,7 +91,7 @@ EXERCISES = [
         probe_action,
         [
             Part("down is legal", 1, positions("2048", lambda g, s: "down" in g.actions(s))),
-            Part("down is not", 1, positions("2048", down_is_blocked, 40)),
+            Part("down is not", 1, both(positions("2048", down_is_blocked, 40), only_up)),
         ],
         stand_ins.built_in("first"),
     ),

@@ -28,7 +28,7 @@ def probe_random(agent: Function, case: Case) -> Answer:
         rng = np.random.default_rng(case["_key"])
         return shares(lambda: agent(game, state, rng), case["draws"])
     runs = [
-        [action_of(agent(game, state, rng)) for _ in range(40)]
+        [game.legal(state, action_of(agent(game, state, rng))) for _ in range(40)]
         for rng in map(np.random.default_rng, [case["_key"], case["_key"], case["_key"] + 1])
     ]
     return {"equal seeds agree": runs[0] == runs[1], "other seeds differ": runs[0] != runs[2]}
@@ -67,7 +67,11 @@ EXERCISES = [
                 2,
                 with_each(both(with_legal_moves(4), with_legal_moves(2, 3)), draws=[3000]),
             ),
-            Part("its luck comes from rng", 1, with_legal_moves(4)),
+            Part(
+                "its luck comes from rng, in any game",
+                1,
+                both(with_legal_moves(4), positions("tetris:height=10", count=1)),
+            ),
         ],
         stand_ins.built_in("random"),
     ),

@@ -46,7 +46,9 @@ def probe_td(update: Function, case: Case) -> Answer:
     game = game_of(case)
     after, next_state = game.parse(case["after"]), game.parse(case["next_state"])
     boards = [after, next_state, *(later for _, later, _ in game.afterstates(next_state))]
-    before: dict[Any, float] = {board: made_up(case, board, below=40) for board in boards}
+    before: dict[Any, float] = {
+        board: made_up(case, board, below=40) + case.get("_shift", 0) for board in boards
+    }
     V = NudgeOnly(before)
     update(game, V, after, next_state, case["alpha"])
     return changes(before, V, after, "V[after]")
@@ -55,11 +57,11 @@ def probe_td(update: Function, case: Case) -> Answer:
 def td_values_shown(case: Case) -> Html:
     game = game_of(case)
     options = {
-        f"{action}: reward {reward}, V = {made_up(case, later, below=40)}": later
+        f"{action}: reward {reward}, V = {made_up(case, later, below=40) + case.get('_shift', 0)}": later
         for action, later, reward in game.afterstates(game.parse(case["next_state"]))
     }
     told = "From next_state, the moves lead to:" if options else "next_state has no legal move."
-    start = f"V[after] starts at {made_up(case, case['after'], below=40)}."
+    start = f"V[after] starts at {made_up(case, case['after'], below=40) + case.get('_shift', 0)}."
     return stack(paragraph(f"{start} {told}"), show(options, 0.5))
 
 
@@ -142,7 +144,9 @@ EXERCISES = [
         15,
         probe_td,
         [
-            Part("the game goes on", 3, td_cases(can_merge, 12)),
+            Part(
+                "the game goes on", 3, with_each(td_cases(can_merge, 12), _shift=[0] * 11 + [-999])
+            ),
             Part("it is over", 1, td_cases(finished, 4)),
         ],
         stand_ins.td_update,
@@ -180,7 +184,7 @@ EXERCISES = [
         15,
         probe_training,
         [
-            Part("it plays by V", 2, training_games("score")),
+            Part("it plays by V, and returns the score", 2, training_games("score")),
             Part("it learns from every move", 2, training_games("updates")),
         ],
         stand_ins.train_game,

@@ -16,11 +16,11 @@ TWO, THREE = "sushigo:players=2,rounds=1,open=true", "sushigo:players=3,rounds=1
 
 
 def turns(spec: str, seat: int, cards: range = range(3, 7), count: int = 3) -> Cases:
-    """This seat is to pick, and can score at once. Nobody has chopsticks ready."""
+    """This seat is to pick, and can score at once. There are no chopsticks."""
 
     def wanted(game: AnyGame, state: Any) -> bool:
         hand = state.hands[seat]
-        plain = not any("chopsticks" in table for table in state.tables)
+        plain = not any("chopsticks" in row for row in (*state.tables, *state.hands))
         scores = {"egg", "salmon", "squid"} & set(hand) and len(set(hand)) > 1
         return bool(plain and scores and len(hand) in cards and game.player(state) == seat)
 
@@ -64,6 +64,10 @@ def arms(explores: bool) -> Cases:
     return lambda dice: [one(dice, *rule) for rule in rules * 3]
 
 
+def well_tried(dice: Dice) -> list[Case]:
+    return [{"means": [1.0, 0.3], "pulls": [90 + dice.below(5), 10], "k": 1.5}]
+
+
 def fresh_arms(dice: Dice) -> list[Case]:
     rows = [dice.shuffled([(0.0, 0), (0.9, 1), (0.5, 4), (0.1, 2)]) for _ in range(5)]
     return [{"means": [m for m, _ in row], "pulls": [n for _, n in row], "k": 1} for row in rows]
@@ -77,14 +81,20 @@ def probe_descend(descend: Function, case: Case) -> Answer:
     """The tree is full down to some depth, along its last children, which `choose` takes."""
     game = game_of(case)
     root = node = Node(game, game.parse(case["state"]))
-    for depth in range(case["full levels"] + 1):
+    for depth in range(case["levels with no untried move"] + 1):
         for _ in range(
-            len(node.untried) if depth < case["full levels"] else len(node.untried) // 2
+            len(node.untried)
+            if depth < case["levels with no untried move"]
+            else len(node.untried) // 2
         ):
             action = node.untried.pop()
             Node(game, game.step(node.state, action, 0)[0], node, action)
-        node = node.children[-1] if node.children and depth < case["full levels"] else node
-    untried = list(node.untried)
+        node = (
+            node.children[-1]
+            if node.children and depth < case["levels with no untried move"]
+            else node
+        )
+    untried, children = list(node.untried), len(node.children)
     leaf = descend(game, root, lambda parent: parent.children[-1], np.random.default_rng(0))
     if not isinstance(leaf, Node):
         return leaf
@@ -95,6 +105,7 @@ def probe_descend(descend: Function, case: Case) -> Answer:
         "depth of the leaf": len(path_from(leaf)) - 1,
         "its parent is the first node with an untried move": leaf.parent is node,
         "its state follows from such a move": fits,
+        "children added there": len(node.children) - children,
         "moves that stay untried there": len(node.untried),
     }
 
@@ -141,7 +152,7 @@ def kits_back_up(leaf: Node, value: float, me: int) -> None:
 
 
 def trees(levels: list[int], cards: range = range(4, 8)) -> Cases:
-    return with_each(turns(TWO, 0, cards, 4), **{"full levels": levels})
+    return with_each(turns(TWO, 0, cards, 4), **{"levels with no untried move": levels})
 
 
 EXERCISES = [
@@ -164,7 +175,7 @@ EXERCISES = [
         10,
         probe_ucb,
         [
-            Part("cashing in", 1, arms(explores=False)),
+            Part("cashing in", 1, both(arms(explores=False), well_tried)),
             Part("exploring", 1, arms(explores=True)),
             Part("an arm that is new", 1, fresh_arms),
         ],
