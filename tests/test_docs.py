@@ -18,15 +18,19 @@ def text_of(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def test_the_page_of_figures_is_fresh():
-    report = runpy.run_path(str(ROOT / "benchmarks" / "report.py"))
-    assert text_of("docs/figures.md") == report["text"](), "Run: python benchmarks/report.py"
+def test_the_generated_pages_are_fresh():
+    for name, make in runpy.run_path(str(ROOT / "benchmarks" / "report.py"))["PAGES"].items():
+        assert text_of(name) == make(), "Run: python benchmarks/report.py"
+
+
+def test_each_figure_that_differs_from_its_study_has_a_reason():
+    assert "no reason" not in text_of("docs/reproduction.md")
 
 
 def test_the_example_in_the_api_runs(capsys):
-    [example] = re.findall(r"```python\n(.*?)```", text_of("docs/api.md"), re.DOTALL)
-    exec(example, {})
-    assert "minus baseline" in capsys.readouterr().out
+    for example in re.findall(r"```python\n(.*?)```", text_of("docs/api.md"), re.DOTALL):
+        exec(example, {})
+        assert "minus baseline" in capsys.readouterr().out
 
 
 def test_every_public_name_is_in_the_api():

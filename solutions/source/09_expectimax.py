@@ -5,7 +5,7 @@
 #
 # Learning does its thinking before the game. **Search** does it during the game, by trying moves in its
 # head. You will write the search that won a 2023 study of 2048, and reproduce its results. One game took
-# the study's authors half an hour, or more; yours will take less than a second. Then you will beat them.
+# the study's authors half an hour, or more; the kit's compiled copy of yours takes less than a second. Then you will beat them.
 #
 # *Builds on: lessons 00 and 05. The last parts use what lessons 07 and 08 learned. Time: about 120 minutes.*
 
@@ -94,6 +94,8 @@ pk.show({f"E = {evaluate(board):,}": board for board in (tidy, messy)})
 # - In a state, *we* choose. It is worth the **maximum** over our moves.
 # - In an afterstate, *the dice* choose. It is worth the **average** over the new tiles, each weighted by
 #   its probability. Another word for that average is the expectation, hence *expectimax*.
+#
+# These futures form a **tree**. Each board in it is a **node**: a *max node* where we choose, and a *chance node* where the dice do. Those at which we stop and evaluate are its **leaves**.
 #
 # Here is a whole tree, two of our moves deep. Each row opens the highlighted board of the row above. Click
 # on the boards, and follow one number from the bottom to the top.

@@ -128,7 +128,7 @@ for row in mistakes(linear):
 assert 0 < len(mistakes(linear)) < 8
 
 # %% [markdown]
-# In a weighted sum, an input always adds the same amount. But *any left* means "go left" when nothing is nearer, and nothing at all when a twin is under the cursor. The regression has to split the difference, and no output is near 0 or 1. The hardest input is the one with no twin in sight.
+# In a weighted sum, an input always adds the same amount. But *any left* means "go left" when nothing is nearer, and nothing at all when a twin is under the cursor. The regression has to split the difference. It does worst with no twin in sight, where none of its three outputs is near 0 or 1.
 #
 # Still, it is mostly right. The study compared this **pretrained** model with one that was fitted to the points of its own play. Here are its medians, and ours, each over 30 games in the full box.
 
@@ -141,7 +141,7 @@ for whose, row in medians.items():
 pk.plot.bars(medians, y="median score")
 
 # %% [markdown]
-# Being shown helps in both. Our gain is the smaller, and the pupil's mistakes may be why. A model that can copy its teacher exactly will tell us.
+# The pretrained median is the higher in both, though our gap is small. A model that can copy its teacher exactly will show what the pupil's mistakes cost.
 #
 # ## A hidden layer
 #
@@ -206,7 +206,7 @@ print(f"w is now {w.item():.1f}")
 #
 # ### Exercise 10.4
 #
-# Make one step on the mean squared error between `network(X)` and `Y`. Return the loss from before the step, as a plain number: `loss.item()`.
+# Make one step on the mean squared error between `network(X)` and `Y`. Use the tensor's own `.mean()`, as `np.mean` does not work on it. Return the loss from before the step, as a plain number: `loss.item()`.
 
 
 # %% exercise="10.4"

@@ -91,7 +91,7 @@ board
 # %% [markdown]
 # The number of simulations for each decision is the agent's **budget**.
 #
-# *Predict: random play scores about 1,100, and lesson 09's hand-made evaluation about 20,000 at depth 1. Where will 100 rollouts land?*
+# *Predict: random play scores about 1,100, and lesson 09's hand-made evaluation nearly 20,000 at depth 1. Where will 100 rollouts land?*
 
 # %%
 budgets = {
@@ -126,7 +126,7 @@ pile = model.parse("""
     4 378.4 30.8
     1 118 84
 """)
-tries = {
+tries = {  # a key of 0 fixes the luck, so that the picture repeats
     f"x = {x}: {model.step(pile, x, 0)[1]} points": model.step(pile, x, 0)[0] for x in (303, 180)
 }
 pk.show({"before": pile} | tries, scale=0.7)
@@ -205,7 +205,7 @@ pk.check("13.4", candidates)
 #
 # ### Exercise 13.5
 #
-# Drop at `x` with `model.step`, and judge that turn with `turn_reward`. If `turns` is 2 and the game is not lost, drop again, at `second_drop(after, rng)`, and add that turn's reward. Ignore the game's own points.
+# Drop with `model.step(state, x, rng)`, and judge that turn with `turn_reward`. If `turns` is 2 and the game is not lost, drop again, at `second_drop(after, rng)`, and add that turn's reward. Ignore the game's own points.
 
 
 # %% exercise="13.5"
@@ -276,9 +276,9 @@ assert scores["random"][16] > 1.3 * scores["random"][1]
 pk.plot.lines(scores, x="simulations for each drop", y="mean score in the low box", log="x")
 
 # %% [markdown]
-# Knowledge matters most when the budget is small. With more simulations, blind tries find the good drops too, including bounces that no rule would suggest. Type matching alone cannot use a larger budget, as there are never many twins.
+# Knowledge saves simulations: "combined" does about as well with 4 as "random" does with 16. With more simulations, blind tries find the good drops too, including bounces that no rule would suggest. Type matching alone cannot use a larger budget, as there are never many twins.
 #
-# The study played in the full box, with 25 or 50 simulations. That takes too long for a lesson, so we measured some of its settings beforehand, in the model. They rest on 6 games each, and the study's on 30, so
+# The study played in the full box, with 25 or 50 simulations. That takes too long for a lesson, so we measured its settings beforehand, in the model. They rest on 6 games each, and the study's on 30, so
 # read only the large differences.
 
 # %%

@@ -214,6 +214,13 @@ WRONG = {
         "[int(rng.integers(500))] * count",
     ),
     "13.5 judged from the start": ("turn_reward(after, later)", "turn_reward(state, later)"),
+    "13.1 fixed luck": ("len(legal))], rng)", "len(legal))], 0)"),
+    "13.5 fixed luck": ("model.step(state, x, rng)", "model.step(state, x, 0)"),
+    "09.4 never shallower": ("depth - 1", "depth"),
+    "09.5 never shallower": ("depth - 1", "depth"),
+    "00.1 the agent ignored": ("agent(game, state, rng)", "game.actions(state)[0]"),
+    "00.2 never up": (', "up")', ")"),
+    "01.1 only as text": ("actions[rng.integers(len(actions))]", "str(rng.choice(actions))"),
     "13.5 the same place again": ("second_drop(after, rng)", "x"),
     "13.5 the game's points added": ("turn_reward(state, after)", "turn_reward(state, after) + _"),
 }

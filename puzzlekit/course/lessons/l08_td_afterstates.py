@@ -42,13 +42,15 @@ def td_cases(next_state_is: Wanted, count: int) -> Cases:
     return updates(next_state_is, count, "after", "next_state")
 
 
+def td_value(case: Case, board: object) -> float:
+    return made_up(case, board, below=40) + int(case.get("_shift", 0))
+
+
 def probe_td(update: Function, case: Case) -> Answer:
     game = game_of(case)
     after, next_state = game.parse(case["after"]), game.parse(case["next_state"])
     boards = [after, next_state, *(later for _, later, _ in game.afterstates(next_state))]
-    before: dict[Any, float] = {
-        board: made_up(case, board, below=40) + case.get("_shift", 0) for board in boards
-    }
+    before: dict[Any, float] = {board: td_value(case, board) for board in boards}
     V = NudgeOnly(before)
     update(game, V, after, next_state, case["alpha"])
     return changes(before, V, after, "V[after]")
@@ -57,11 +59,11 @@ def probe_td(update: Function, case: Case) -> Answer:
 def td_values_shown(case: Case) -> Html:
     game = game_of(case)
     options = {
-        f"{action}: reward {reward}, V = {made_up(case, later, below=40) + case.get('_shift', 0)}": later
+        f"{action}: reward {reward}, V = {td_value(case, later)}": later
         for action, later, reward in game.afterstates(game.parse(case["next_state"]))
     }
     told = "From next_state, the moves lead to:" if options else "next_state has no legal move."
-    start = f"V[after] starts at {made_up(case, case['after'], below=40) + case.get('_shift', 0)}."
+    start = f"V[after] starts at {td_value(case, case['after'])}."
     return stack(paragraph(f"{start} {told}"), show(options, 0.5))
 
 

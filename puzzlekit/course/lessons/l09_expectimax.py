@@ -65,8 +65,23 @@ def moves_shown(case: Case) -> Html:
     return show({f"{a}: reward {r}, value {value(after)}": after for a, after, r in options}, 0.5)
 
 
+def bounded_max_node(depth: int) -> Function:
+    """The kit's, which stops a search that goes on for ever."""
+    level = 0
+
+    def max_value(*arguments: Any, **named: Any) -> Any:
+        nonlocal level
+        if (level := level + 1) > depth + 1:
+            raise RuntimeError("The search goes too deep. Pass `depth - 1` down, and stop at 0.")
+        value = stand_ins.max_value(*arguments, **named)
+        level -= 1
+        return value
+
+    return max_value
+
+
 def probe_search(look_ahead: Function, case: Case) -> Answer:
-    pieces = stand_ins.chance_value, stand_ins.max_value
+    pieces = stand_ins.chance_value, bounded_max_node(case["depth"])
     return call_on("after", look_ahead, case, case["depth"], top_left, *pieces)
 
 
@@ -77,7 +92,7 @@ def probe_pruned(pruned: Function, case: Case) -> Answer:
         leaves.append(after)
         return top_left(after)
 
-    arguments = case["depth"], evaluate, stand_ins.max_value, case["cutoff"]
+    arguments = case["depth"], evaluate, bounded_max_node(case["depth"]), case["cutoff"]
     return {
         "value": call_on("after", pruned, case, *arguments),
         "boards evaluated": len(set(leaves)),

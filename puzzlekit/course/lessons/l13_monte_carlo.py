@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.agents import monte_carlo
-from puzzlekit.core.keys import Dice
+from puzzlekit.core.keys import Dice, key_of
 from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, Roughly, game_of
 from puzzlekit.course.lessons.cases import (
     Cases,
@@ -30,6 +30,7 @@ from puzzlekit.games.suika.pile import over_twins
 
 Generator = np.random.Generator
 MINI, ROLLOUTS = "2048-mini", 1200
+SAME_LUCK = "Every try gets the same luck. Pass `rng` on to `step`."
 
 
 def games_under_way(dice: Dice) -> list[Case]:
@@ -49,6 +50,8 @@ def probe_rollout(rollout: Function, case: Case) -> Answer:
     for _ in range(case["rollouts"]):
         watched.first = True
         rollout(watched, state, rng)
+    if len(watched.keys) == 1:
+        raise RuntimeError(SAME_LUCK)
     rarest = min(watched.firsts[after] for _, after, _ in game.afterstates(state))
     fair = rarest > case["rollouts"] / 12
     return {"every legal move is often the first": fair}
@@ -59,6 +62,7 @@ class Watched:
 
     def __init__(self, game: AnyGame) -> None:
         self._game, self.first, self.firsts = game, True, Counter[Any]()
+        self.keys: set[int] = set()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._game, name)
@@ -66,7 +70,8 @@ class Watched:
     def chance(self, after: Any, rng: Any) -> Any:
         self.firsts[after] += self.first
         self.first = False
-        return self._game.chance(after, rng)
+        self.keys.add(key := key_of(rng))
+        return self._game.chance(after, key)
 
     def step(self, state: Any, action: Any, rng: Any) -> Any:
         after, reward = self._game.afterstate(state, action)
@@ -157,11 +162,12 @@ class Ledger:
     """Stands in for the model. Its states are the drops made so far, and each is worth a tenth."""
 
     def __init__(self, loses_at: int) -> None:
-        self.loses_at = loses_at
+        self.loses_at, self.keys = loses_at, list[int]()
 
     def step(self, state: "Drops", action: int, rng: Generator) -> tuple["Drops", int]:
         if state.lost:
             raise RuntimeError("The game is over, so there is no second drop.")
+        self.keys.append(key_of(rng))
         following = Drops([*state, int(action)])
         following.lost = len(following) == self.loses_at
         return following, 7
@@ -188,8 +194,11 @@ def probe_simulate(simulate: Function, case: Case) -> Answer:
         return after[-1] / 10
 
     model = Ledger(case["the drop that loses"])
-    pieces = turn_reward, lambda state, rng: 50 + sum(state) // 2, np.random.default_rng(0)
-    return simulate(model, Drops(), case["x"], case["turns"], *pieces)
+    given = case["x"], case["turns"], turn_reward, lambda state, rng: 50 + sum(state) // 2
+    results = [simulate(model, Drops(), *given, np.random.default_rng(seed)) for seed in (0, 1)]
+    if len(set(model.keys)) < len(model.keys):
+        raise RuntimeError(SAME_LUCK)
+    return results[0]
 
 
 def kits_values(

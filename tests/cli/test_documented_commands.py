@@ -1,0 +1,113 @@
+"""The commands in the docs are real, and those of the teaching guide run from first to last."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import typer
+from classroom import folder_of, notebook, rows_of, zip_of
+from setup_support import ROOT, puzzlekit
+from typer.testing import CliRunner
+
+from puzzlekit.cli import app, reproduce
+from puzzlekit.course import claims, figures, front_page, measuring
+
+COMMANDS = typer.main.get_command(app).commands
+DOCS = "\n".join(
+    p.read_text(encoding="utf-8") for p in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+)
+
+
+def said(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_is_documented_and_its_help_explains_every_flag(name):
+    assert f"puzzlekit {name}" in (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    assert all(p.help and p.opts[0].strip("-") for p in COMMANDS[name].params)
+    assert COMMANDS[name].help.split()[0] in said(name, "--help")
+
+
+def test_each_command_line_in_the_docs_parses():
+    lines = re.findall(r"(?:^|`)puzzlekit ([a-z][^`\n#]*)", DOCS, re.MULTILINE)
+    assert len(lines) > 20
+    for name, *words in (shlex.split(line) for line in lines if not line.startswith("needs")):
+        flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts}
+        assert {word for word in words if word.startswith("--")} <= flags
+
+
+def test_the_teaching_guides_commands_run(tmp_path):
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    zip_of(tmp_path / "submissions.zip", {"lopez_1001_5_work.ipynb": notebook()})
+    zip_of(tmp_path / "entries.zip", {"a.py": "def agent(g, s, rng): return g.actions(s)[0]"})
+    files = {
+        "export.csv": "Student,ID,Lab (1)\nAna,1001,\n",
+        "course.toml": 'seed = 5\npoints."01.q1" = 1',
+    }
+    folder_of(tmp_path, files)
+    for line in re.findall(r"^puzzlekit (.+)", guide, re.MULTILINE):
+        puzzlekit(*line.split(), cwd=tmp_path)
+    assert float(rows_of(tmp_path / "marks01/gradebook.csv")[0]["Lab (1)"]) > 0
+    for made in ("handout/start.py", "marks01/marking/second.csv", "contest/leaderboard.html"):
+        assert (tmp_path / made).exists()
+
+
+def test_reproduce_shows_every_stored_table():
+    shown = said("reproduce", "--stored")
+    assert all(study["title"] in shown for study in claims.studies().values())
+    assert "run here" not in shown
+
+
+def test_a_quick_reproduction_plays_new_games_and_takes_slow_rows_as_stored(monkeypatch):
+    monkeypatch.setattr(reproduce, "QUICK_SECONDS", 0.2)
+    shown = said("reproduce", "tetris")
+    assert re.search(r"full board, study, \d+ games, run here", shown)
+    assert "best, 2 games, stored" in shown
+
+
+def test_a_full_reproduction_gives_the_stored_figures_and_resumes(tmp_path):
+    stored = figures.stored("measured", "drop7")["rows"]
+    for name in stored.keys() - {"stanford, random"}:
+        measuring.keep(tmp_path, "drop7", name, stored[name] | {"games": 7})
+    said("reproduce", "drop7", "--full", "--out", tmp_path)
+    rows = measuring.kept(tmp_path, "drop7")
+    assert rows["best"]["games"] == 7
+    assert rows["stanford, random"] | {"ms a move": 0} == stored["stanford, random"] | {
+        "ms a move": 0
+    }
+
+
+@pytest.mark.parametrize(("mean", "verdict"), [(5.6, "matches"), (5.0, "differs"), (7, "differs")])
+def test_a_verdict_follows_from_the_figures(mean, verdict):
+    rows = figures.stored("measured", "drop7")["rows"]
+    rows["random"] |= {"mean": mean, "low": mean - 0.03, "high": mean + 0.03}
+    assert next(claims.claims("drop7", rows)).verdict.startswith(verdict)
+
+
+def test_the_site_is_whole_and_needs_no_network(tmp_path):
+    said("export", tmp_path)
+    pages = {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()}
+    assert len(pages) == 21
+    for text in pages.values():
+        assert set(re.findall(r'href="([^"]+)"', text)) <= set(pages)
+        assert not re.search(r'src="(?!data:)|BEGIN SOLUTION|NBVAL', text)
+    assert "<math" in pages["05_values.html"]
+    assert "pk-player" in pages["00_play.html"]
+    (tmp_path / "index.html").write_text("mine")
+    assert "not from an earlier export" in puzzlekit("export", tmp_path, status=1)
+
+
+def test_the_front_page_links_every_lesson_and_keeps_a_learners_changes(tmp_path):
+    front_page.write(tmp_path)
+    path = Path(tmp_path, front_page.NAME)
+    text = path.read_text(encoding="utf-8")
+    assert len(re.findall(r"\(\d\d_\w+\.ipynb\)\*\* \w.+\?", text)) == 19
+    path.write_text(
+        mine := text.replace("pk.progress()", "mine()").replace("## On your", "## Old"), "utf-8"
+    )
+    front_page.write(tmp_path)
+    assert path.read_text(encoding="utf-8") == mine
