@@ -6,6 +6,7 @@ It fails unless the solution gets every mark, the untouched notebook none, and a
 """
 
 import csv
+import os
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,9 @@ from puzzlekit.course.source import Source
 
 def main(lesson: str, folder: Path) -> None:
     def run(*arguments: str) -> None:
-        subprocess.run([sys.executable, "-m", *arguments], cwd=folder, check=True)
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        command, env = [sys.executable, "-m", *arguments], os.environ | {"PATH": path}
+        subprocess.run(command, cwd=folder, env=env, check=True)
 
     name, source, notes = catalogue.LESSONS[lesson], Source.read(lesson), build.notes_of(lesson)
     run("puzzlekit", "release", ".", "--nbgrader", "--lesson", lesson)

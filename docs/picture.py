@@ -7,12 +7,13 @@ from pathlib import Path
 
 import puzzlekit as pk
 
-HEIGHT, GAP = 260, 14
+HEIGHT, GAP = 220, 14
 SHOTS = [
     (pk.make("2048"), "td", 2100),
     (pk.make("tetris", height=10), "study", 34),
     (pk.make("drop7"), "q", 38),
     (pk.make("suika"), "type_matching", 260),
+    (pk.make("sushigo"), "dps", 48),
 ]
 
 

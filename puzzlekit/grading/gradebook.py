@@ -31,6 +31,8 @@ class Gradebook:
         self.id_column = self._id_column()
         self.students = [n for n in range(self.top + 1, len(rows)) if self._id(n)]
         self.column = self._column(lesson, column)
+        for number in self.students:
+            self.maximum(number)
 
     def fill(self, rows: list[Row], submissions: dict[str, Submission], path: Path) -> list[str]:
         """Save it there. Returns who could not be matched, on either side."""
@@ -62,7 +64,11 @@ class Gradebook:
         if self.platform == "Moodle":
             named = "maximum grade" in self.titles
             at = self.titles.index("maximum grade") if named else self.column + 1
-            return sheets.as_number("".join(self.rows[number][at : at + 1]))
+            text = "".join(self.rows[number][at : at + 1])
+            if named and sheets.as_number(text) is None:
+                where = f"{self.sheet.path}, row {number + 1}"
+                raise FileError(f"{where}: the maximum grade is {text!r}. Make it a plain number.")
+            return sheets.as_number(text)
         if self.platform == "Blackboard":
             stated = re.search(r"\[[^\]]*?(\d+([.,]\d+)?)", self.titles[self.column])
             return sheets.as_number(stated[1]) if stated else None
@@ -110,8 +116,10 @@ class Gradebook:
 
     def _id(self, number: int) -> str:
         text = self.rows[number][self.id_column]
-        participant = PARTICIPANT.fullmatch(text) if self.platform == "Moodle" else None
-        return participant[1] if participant else _plain_id(text)
+        if self.platform != "Moodle":
+            return _plain_id(text)
+        participant = PARTICIPANT.fullmatch(text)
+        return participant[1] if participant else ""
 
     def _column(self, lesson: str, wanted: str | None) -> int:
         titles, everyone = self.titles, [self.rows[n] for n in self.students]

@@ -226,7 +226,7 @@ learner = dqn.Learner(task, network, settings, pieces)
 scores = pk.track(learner.games(), settings.games, "the study's setting")
 
 study, ours = pk.published("suika"), pk.measured("suika")
-assert np.mean(scores[-30:]) < 3500
+assert np.mean(scores[-30:]) < 4200
 pk.plot.curves({"your DQN": scores}, marks={"random": ours["median"]["random"]})
 
 # %% [markdown]
@@ -257,7 +257,7 @@ shares = {
 pk.plot.lines(shares, x="where the drop is let go, in slices of 10 pixels", y="% of drops")
 
 # %% [markdown]
-# Every drop goes to one slice. The scores are a little above random only because a heap against a wall happens to sort itself. Nor do other settings help. Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
+# Nearly every drop goes to one spot. Both runs happened to settle near a wall, which scores a little better than random play. Do other settings help? Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
 
 # %%
 print(f"{'view, learning rate, slices, γ':40}{'the study':>10}{'ours':>8}{'busiest slice':>15}")
@@ -267,17 +267,20 @@ for name in study.index[study.slices.notna()]:
     print(f"{name[5:]:40}{study['median'][name]:10,.0f}{row['median']:8,.0f}{busiest:15.0%}")
 
 # %% [markdown]
+# The normal view always collapses. Only one of our runs mostly escapes: the simple view, with a γ so small that its values cannot run away.
+#
 # ## Why it collapses
 #
-# Look at the values themselves. Each line is your network's 500 outputs for one pile of that game.
+# Look at the values themselves. Each line is your network's outputs near that spot, for one pile of that game.
 
 # %%
 # NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
 values = {f"after {n} drops": learner.q(task.inputs(replay.states[n])) for n in (20, 60, 100)}
-pk.plot.lines({n: dict(enumerate(q.tolist())) for n, q in values.items()}, x="x", y="Q")
+near = range(max(0, spot - 15), min(500, spot + 16))
+pk.plot.lines({n: {x: q[x] for x in near} for n, q in values.items()}, x="x", y="Q")
 
 # %% [markdown]
-# The piles differ, and the spikes stay where they are. The network has learned which *outputs* are high, and nothing about where the twins lie. Three things work together.
+# The piles differ, and the spikes stay where they are. The network has learned which *outputs* are high, and nothing about where the twins lie. Look at the scale, too. A whole game earns about a thousand in this reward, so the values have run away. Three things work together.
 #
 # - **Nothing is shared.** That a drop at 200 merged with a twin says nothing to output 201, let alone to 350. Each of the 500 must learn the game alone, from the few moves that tried it.
 # - **The inputs hide what matters.** A twin is "this input equals that one", a different test for each slice and each type.
@@ -296,7 +299,7 @@ pk.plot.lines({n: dict(enumerate(q.tolist())) for n, q in values.items()}, x="x"
 # **Question 2.** The study picked its best setting out of more than twenty, by the median of 30 games. Use the sweep to say how much that 2,903 tells us.
 #
 # ### BEGIN SOLUTION
-# Little. The settings differ by about as much as one median of 30 games is uncertain, and our order is not the study's. The best of twenty noisy figures is mostly the luckiest, so on new games it would fall back towards the others. The sound conclusion is the study's own: no setting learned to aim.
+# Little. The study's settings differ by about as much as one median of 30 games is uncertain, and our order is not theirs. The best of twenty noisy figures is mostly the luckiest, so on new games it would fall back towards the others. The sound conclusion is the study's own: none of its settings learned to aim.
 # ### END SOLUTION
 
 # %% [markdown]

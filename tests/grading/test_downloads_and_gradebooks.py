@@ -165,6 +165,11 @@ def test_what_is_no_gradebook_is_refused(tmp_path, content):
         filled(tmp_path, content)
 
 
+def test_a_maximum_that_cannot_be_read_is_not_guessed(tmp_path):
+    with pytest.raises(pk.PuzzlekitError, match="row 2: the maximum grade is '2e1'"):
+        filled(tmp_path, MOODLE.format(ana="", most="2e1").encode())
+
+
 def course_of(tmp_path, text, encoding="utf-8"):
     (tmp_path / "course.toml").write_text(text, encoding=encoding)
     return course_file.read(tmp_path / "course.toml")

@@ -103,3 +103,22 @@ def test_an_agents_error_shows_on_the_panel_each_time_and_can_be_mended():
 def test_bad_sliders_name_the_cause(arguments, message):
     with pytest.raises(pk.PuzzlekitError, match=message):
         pk.sliders(*arguments)
+
+
+def test_the_card_table_takes_two_cards_with_chopsticks_and_keeps_the_bots_secrets():
+    game = pk.make("sushigo")
+    seed = next(
+        s for s in range(99) if "chopsticks" in pk.play(game, "first", s).states[0].hands[0]
+    )
+    board = pk.play_yourself(game, seed, against="dps")
+    assert "?" in send(board, play="use chopsticks")["text"]
+    send(board, x=9999, play="drop")
+    hand = board.state.hands[0]
+    for message in ({"x": 0}, {"play": "use chopsticks"}, {"x": 9999}, {"play": "pick"}):
+        view = send(board, **message)
+    assert board.replay.actions[::4] == ["chopsticks", f"{hand[0]}+{hand[-1]}"]
+    assert (view["moves"], board.state.hands[3][-1]) == (2, "?")
+    for _ in range(22):
+        view = send(board, play="pick")
+    assert view["status"].startswith("Game over. First place:")
+    assert "your own games, against dps" in repr(pk.scoreboard())

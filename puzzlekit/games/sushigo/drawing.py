@@ -78,8 +78,10 @@ def card(name: str, dipped: bool = False, chosen: bool = False) -> str:
     back = f'<rect width="{WIDE}" height="{HIGH}" rx="6" fill="{colour}"{edge}/>'
     if name == HIDDEN:
         return back + _at(WIDE / 2, 39, label(HIDDEN, 22, "#c6d0e0", bold=True))
-    title = label(name, 9 if len(name) > 8 else 10, INK, bold=True)
-    note = label(f"{hint} × 3" if dipped else hint, 8.5, INK, bold=dipped)
+    title = label(name, min(10, round(72 / len(name), 1)), INK, bold=True)
+    note = label(
+        f"{hint} × 3" if dipped else hint, 8.5 if len(hint) < 11 else 7.5, INK, bold=dipped
+    )
     return back + _at(0, -7, art) + _at(WIDE / 2, 45, title) + _at(WIDE / 2, 56, note)
 
 
