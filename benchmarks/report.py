@@ -58,7 +58,7 @@ half of its points for each line of its rubric. Model answers are in `solutions/
 
 
 def line(name: str, row: dict[str, Any]) -> str:
-    centre, ends = ("median", "median ") if "median" in row else ("mean", "")
+    centre, ends = ("median", "median ") if "median low" in row else ("mean", "")
     interval = f"{figure(row[f'{ends}low'])} to {figure(row[f'{ends}high'])}"
     games = f"{row['games']:,}" + (f" ({row['cut off']} cut off)" if row["cut off"] else "")
     result = f"{centre} {row['measure']} {figure(row[centre])}"

@@ -291,7 +291,7 @@ def trade_offs(
 
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
         whole = Figure(figsize=(7, 0.5 + 1.9 * len(panels)), layout="constrained")
-        column = whole.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
+        column = whole.subplots(len(panels), squeeze=False)[:, 0]
         for axes, (title, points) in zip(column, panels.items(), strict=True):
             line = np.reshape([points[name] for name in joined.get(title, ())], (-1, 2)).T
             axes.plot(*line, color=COLOURS[0], marker="o")
@@ -301,12 +301,12 @@ def trade_offs(
                 place = {"xytext": (-4, 5), "ha": "right"} if on_line else {"xytext": (6, -4)}
                 axes.annotate(name, point, textcoords="offset points", size=9, **place)
             axes.set(xscale="log", yscale="log")
-            axes.margins(0.16, 0.25)
+            axes.margins(0.2, 0.25)
             axes.set_title(title, loc="left", size=10.5, weight="bold")
-            axes.yaxis.set_minor_formatter(matplotlib.ticker.NullFormatter())
             for axis in (axes.xaxis, axes.yaxis):
+                axis.set_minor_formatter(matplotlib.ticker.NullFormatter())
                 axis.set_major_formatter(lambda value, _: _tick(value))
-            if np.ptp(np.log10(axes.get_ylim())) < 2:
-                axes.yaxis.get_major_locator().set_params(subs=(1, 2, 5))
+                if np.ptp(np.log10(axis.get_view_interval())) < 2:
+                    axis.get_major_locator().set_params(subs=(1, 2, 5))
         column[-1].set_xlabel(x)
     return Plot(whole, f"results by {x} for {'; '.join(panels)}")

@@ -31,7 +31,7 @@ game = pk.make("suika", physics="fast")
 pk.play(game, "dqn", seed=1, max_moves=140).window(100, 140)
 
 # %% [markdown]
-# That is a DQN too: the kit's, as you will have repaired it by the end of lesson 12. It simulates nothing.
+# That is a DQN too: the kit's, a larger version of the one that you will build in lesson 12. It simulates nothing.
 #
 # ## Q-learning without a table
 #
@@ -122,7 +122,7 @@ pk.check("11.2", targets)
 # %% [markdown]
 # ### Exercise 11.3
 #
-# This is lesson 10's step, but only the output of the action that was taken has a label. Pick out that output for each move, and step on `loss(those, targets)`. Return the loss as a plain number.
+# This is lesson 10's step, but only the output of the action that was taken has a label. Pick out that output for each move, and step on `loss(those, targets)`. Return the loss as a plain number. There are `len(targets)` moves; `len(batch)` counts its five fields.
 
 
 # %% exercise="11.3"
@@ -200,7 +200,7 @@ def top_view(state: Pile, slices: int, simple: bool) -> list[int]:
 pk.check("11.4", top_view)
 
 # %% [markdown]
-# The study's network has one hidden layer, and 500 outputs: one for each pixel. Its reward is 3 for each merge, 1 if the pile is no higher, and 1 for each circle of the next size that is touched. Its loss is **L1**, the size of the error rather than its square. Its best run had 50 slices, a learning rate of 0.01 and γ = 0.99.
+# The study's network has one hidden layer, and 500 outputs: one for each pixel. Its reward is 3 for each merge, 1 if the pile is no higher, and 1 for each circle of the next size that is touched. Its loss is **L1**, the size of the error rather than its square. Its best run had 50 slices, a fixed learning rate of 0.01, and γ = 0.99.
 #
 # It trained for 1,000 games. We train your DQN for 80, which takes about half a minute. The stop button keeps what has been learned.
 #
@@ -257,7 +257,7 @@ shares = {
 pk.plot.lines(shares, x="where the drop is let go, in slices of 10 pixels", y="% of drops")
 
 # %% [markdown]
-# Nearly every drop goes to one spot. Both runs happened to settle near a wall, which scores a little better than random play. Do other settings help? Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
+# With the normal view, every drop goes to one slice. With the simple view, two slices get them all. That still beats random play, perhaps because a heap in one place partly sorts itself. Do other settings help? Here is the study's sweep, beside ours. To save time, ours trained for 100 games each, in the fast engine. Each median is over 30 games, so it is uncertain by a few hundred.
 
 # %%
 print(f"{'view, learning rate, slices, γ':40}{'the study':>10}{'ours':>8}{'busiest slice':>15}")

@@ -43,8 +43,8 @@ pk.show({"a 2 in hand": low.draw(thoughts[0]), "a 4 in hand": high.draw(thoughts
 #
 # Return four numbers for a circle of this `radius` that falls at `x`. Each of `state.circles` has a `type`, `x`, `y` and `radius`.
 #
-# 1. Its y at the first contact, divided by `rim`.
-# 2. 1 if it hits a twin.
+# 1. Its y at the first contact, divided by `rim`, the height of the box.
+# 2. 1 if it hits a twin: a circle of the type `state.held`.
 # 3. How many types larger the circle that it hits is, divided by 5.
 # 4. How many types smaller, divided by 5.
 #
@@ -100,7 +100,7 @@ print(f"x = {task.actions[24]}:", rows[24].astype(float).round(2))
 # | `value(...)` of the mean of `hidden` over the places | (batch, 1) |
 # | your result | (batch, places) |
 #
-# If `value` is `None` there is no dueling head: return just the advantages. `t.squeeze(-1)` drops a last axis of length 1. `t.mean(dim=1, keepdim=True)` leaves an axis of length 1 where it averaged.
+# If `value` is `None` there is no dueling head: return just the advantages. `t.squeeze(-1)` drops a last axis of length 1. `t.mean(dim=1, keepdim=True)` leaves an axis of length 1 where it averaged: you want that for the mean advantage, but not for the mean of `hidden`.
 
 
 # %% exercise="12.2"
@@ -183,7 +183,7 @@ pk.check("12.4", double_targets)
 #
 # The kit adds repair 6, **mirrored samples**: half of the moves are stored with left and right swapped. We also change the recipe. The reward is the number of merges less 1, and −3 for losing. γ is 0.9, and the learning rate falls as training goes on. The loss is **Huber's**: the square for small errors, and L1 for large ones.
 #
-# This trains in the full box for 50 games, which takes about half a minute.
+# A class that is built on `nn.Module` is a network: `super().__init__()` lets PyTorch find its weights. This one trains in the full box for 50 games, which takes about half a minute.
 
 # %%
 combine = pk.use("12.2", q_values)
@@ -261,7 +261,7 @@ for name, (mean, least, most) in rivals.items():
     print(f"{name:18}{mean:6,.0f}   ({least:,.0f} to {most:,.0f})")
 
 # %% [markdown]
-# All three pass the study's human, and the intervals overlap. So nearly all of the gain came from *our* description of a place. Half a minute of learning finds weights about as good as a person's guess, and foresight adds no more than a little. What learning does offer is that it can take many more inputs than a person can weigh.
+# The last three are at or above the study's human, and their intervals overlap. So nearly all of the gain came from *our* description of a place. Half a minute of learning finds weights about as good as a person's guess, and foresight adds no more than a little. What learning does offer is that it can take many more inputs than a person can weigh.
 #
 # The kit's `dqn` goes on along that road. It has 66 inputs for each place, such as where the circle is likely to roll. Its reward is how much tidier the pile has become, by the evaluation of lesson 13's planner. It trained for about twenty minutes.
 

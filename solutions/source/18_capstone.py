@@ -3,7 +3,7 @@
 #
 # **The rules have changed, and nobody has published a thing. What do you do?**
 #
-# You will pick a variant on which the kit's trained players are of little use, build an agent for it, enter it in a tournament, and report on it as a researcher would. The lesson works one small example from start to end. Your own project follows the same steps.
+# You will pick a variant that the kit's players were not trained for, build an agent for it, enter it in a tournament, and report on it as a researcher would. The lesson works one small example from start to end. Your own project follows the same steps.
 #
 # *Builds on: lesson 02, and any others that you like. Time: 90 minutes for this page, and then 6 to 10 hours.*
 
@@ -38,6 +38,8 @@ for name in ("2048-cramped", "tetris-sprint", "drop7-sprint", "suika-crowd", "su
         print(f"{name:14}{player:7} mean {variant.headline}: {results.mean_of(variant.headline)}")
 
 # %% [markdown]
+# Playing for the old goal leaves a great deal: ten clears of four rows would earn 120,000 in the Tetris sprint. In the last two games it is worse than no plan at all.
+#
 # ## A first agent
 #
 # Start with the simplest thing that could work. For the cramped board, that is a greedy agent on a few features.
@@ -165,7 +167,7 @@ pk.pack(pk.capstone_game() or game, agent)
 # | part | full marks for |
 # |---|---|
 # | Method | It can be rebuilt from your words. You say why it suits this game, and what you tried first. |
-# | Results | Two baselines, on the same seeds. Intervals, and the number of games. No seed was used in tuning. The time for a move. |
+# | Results | Two baselines, on the same seeds. Intervals, and the number of games. No test seed was used in tuning. The time for a move. |
 # | What matters | One part is taken away, and measured. One weakness is seen in a replay. No claim goes beyond the figures. |
 #
 # An honest report on a modest agent earns more than a loose one on a strong agent.
@@ -181,7 +183,7 @@ pk.pack(pk.capstone_game() or game, agent)
 # **Question 2.** Results. How well does it play, and how sure are you?
 #
 # ### BEGIN SOLUTION
-# The table above has 150 games of seed 2, which tuning never saw, with 95% intervals. The tuned agent is surely better than random play, and its rank beside the kit's two-move search is given by the paired test. Its mean is lower than on the 20 tuning games, so that figure was partly luck. The trial of `pk.pack` shows that it needs a tiny share of the time allowed.
+# The table above has 150 games of seed 2, which tuning never saw, with 95% intervals. The tuned agent is surely better than random play, and surely worse than the kit's two-move search. Its mean is lower than on the 20 tuning games, so that figure was partly luck. The trial of `pk.pack` shows that it needs a tiny share of the time allowed.
 # ### END SOLUTION
 
 # %% [markdown] question="18.q3"
@@ -194,7 +196,7 @@ pk.pack(pk.capstone_game() or game, agent)
 # %% [markdown]
 # ## The whole course on one chart
 #
-# A method is worth knowing if nothing else is both quicker and stronger. Those that pass this test form the **frontier**.
+# Once any training is done, a method is worth running if nothing else is both quicker and stronger. Those that pass this test form the **frontier**.
 #
 # ### Exercise 18.3
 #
@@ -228,7 +230,6 @@ CHART = {
         "TD + search": "best",
     },
     "tetris": {
-        "random": "random",
         "the study": "study",
         "by hand": "dellacherie",
         "evolved": "best",
@@ -252,7 +253,7 @@ CHART = {
 panels = {}
 for name, rows in CHART.items():
     table = pk.measured(name).loc[list(rows.values())]
-    points = zip(table["ms a move"], np.maximum(table["mean"], 1), strict=True)
+    points = zip(table["ms a move"], table["mean"], strict=True)
     panels[f"{name}: mean {table.measure.iloc[0]}"] = dict(zip(rows, points, strict=True))
 
 # The time is that of a whole turn against random players. `basic_mcts` wins 1 in 4 against itself.
@@ -279,7 +280,7 @@ print(*(f"{title}: {', '.join(names)}" for title, names in frontiers.items()), s
 pk.plot.trade_offs(panels, frontiers, x="ms a move, with the game's own step")
 
 # %% [markdown]
-# The chart leaves out training time, and it flatters whatever is compiled. Still, it tells a story.
+# The chart leaves out training time, and it flatters whatever is compiled. The quickest times are mostly that of loading the code, so their order means little. A full Suika box is slow to step, which is why even random play takes long there. Still, it tells a story.
 #
 # | If you have | try first | seen in |
 # |---|---|---|
@@ -295,7 +296,7 @@ pk.plot.trade_offs(panels, frontiers, x="ms a move, with the game's own step")
 #
 # - Measure the baselines, start simple, and keep your test seeds apart.
 # - In every game, what the agent *sees* mattered more than how it learned.
-# - Knowledge and search multiply. In four of the five games, the best player has both.
+# - Search usually adds to knowledge. In four of the five games, the best player has both.
 #
 # **Stretch.** Add a game of your own, in under 80 lines. `docs/own_game.md` shows how.
 #

@@ -59,7 +59,10 @@ def steps(moves: int, count: int) -> Cases:
         drawn = tensors.some_moves(dice, moves)
         goals = [10 + 2 * number + dice.below(2) for number in range(moves)]
         shown = {"inputs": drawn.pop("inputs"), "action": drawn.pop("action"), "targets": goals}
-        about = {"the network": "starts by returning its inputs", "the loss": "mean squared error"}
+        about = {
+            "the network": "starts by returning its inputs",
+            "the loss": "half the mean squared error",
+        }
         return about | shown | {"rate": tensors.RATE, "steps": count, "_rest": drawn}
 
     return lambda dice: [one(dice) for _ in range(4)]
@@ -67,7 +70,7 @@ def steps(moves: int, count: int) -> Cases:
 
 def probe_step(training_step: Function, case: Case) -> Answer:
     network, batch = tensors.layer(SAME), tensors.batch_of(case | case["_rest"])
-    data = tensors.descent(network), lambda a, b: ((a - b) ** 2).mean(), batch
+    data = tensors.descent(network), lambda a, b: ((a - b) ** 2).mean() / 2, batch
     goals = tensors.tensor(case["targets"])
     losses = [training_step(network, *data, goals) for _ in range(case["steps"])]
     return {"loss": losses[-1], "weights": network.weight.tolist()}
@@ -118,7 +121,7 @@ EXERCISES = [
         [
             Part("games that go on", 2, batches([0, 0])),
             Part("games that end", 1, batches([1, 0, 1, 0])),
-            Part("no slopes", 1, batches([0], _slopes=True)),
+            Part("right, and with no slopes", 1, batches([0], _slopes=True)),
         ],
         tensors.later("puzzlekit.agents.dqn:KITS_PIECES.targets"),
     ),

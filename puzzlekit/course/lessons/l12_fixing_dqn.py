@@ -158,7 +158,7 @@ EXERCISES = [
         [
             Part("games that go on", 2, disagreements([0, 0])),
             Part("games that end", 1, disagreements([1, 0, 1, 0])),
-            Part("no slopes", 1, disagreements([0], _slopes=True)),
+            Part("right, and with no slopes", 1, disagreements([0], _slopes=True)),
         ],
         tensors.later("puzzlekit.agents.dqn:KITS_PIECES.double_targets"),
     ),

@@ -130,7 +130,7 @@ EXERCISES = [
         lambda frontier, case: frontier(dict(case["methods"])),
         [
             Part("some are beaten", 1, charts((2, 7, 4, 5, 9))),
-            Part("equal scores", 1, charts((3, 3, 8))),
+            Part("equal scores", 1, charts((-3, -3, 8))),
         ],
         kits_frontier,
     ),
