@@ -1,38 +1,18 @@
-"""A learner's file, in whatever shape it comes back; and the code that one answer in it needs."""
+"""The answers in a learner's file, and the code that each one needs."""
 
-import ast
-import json
 import re
-import symtable
-import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.course import catalogue
+from puzzlekit.course.cells import cells_of
+from puzzlekit.course.statements import Statement, statements_of
 
 MAX_CODE = 1_000_000  # characters
 UNANSWERED = "*Double-click here, and write your answer.*"
-EXPORTED_CELL = re.compile(r"^# (?:In ?\[.*\]:|%%.*)$", re.MULTILINE)
 BLOCK_START = re.compile(r"^(?=(?:def|class|import|from) |@|\w+ ?=)", re.MULTILINE)
 QUESTION = re.compile(r"\*\*Question (\d+)\.\*\*")
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-
-Names = frozenset[str]
-
-
-@dataclass(frozen=True)
-class Statement:
-    """One statement at the top level of a cell."""
-
-    text: str
-    cell: int
-    binds: frozenset[str]
-    changes: frozenset[str]  # as in `table[3] = 1`, or `table.append(1)`
-    reads: frozenset[str]
-    defines: bool  # a function, a class or an import
-    stub: bool
 
 
 @dataclass
@@ -45,7 +25,7 @@ class Work:
     @classmethod
     def of(cls, content: bytes) -> "Work":
         """Raises PuzzlekitError if it is neither a notebook nor Python."""
-        work = cls(*_cells(content))
+        work = cls(*cells_of(content))
         code = [(n, c["source"]) for n, c in enumerate(work.cells) if c["cell_type"] == "code"]
         if sum(len(source) for _, source in code) > MAX_CODE:
             raise PuzzlekitError(f"It has more than {MAX_CODE:,} characters of code.")
@@ -68,7 +48,8 @@ class Work:
     def definition(self, name: str) -> Statement | None:
         """The last that counts. An untouched stub never hides an answer."""
         found = [s for s in self.statements if name in s.binds and name not in _used(s)]
-        real = [s for s in found if s.defines and not s.stub] or [s for s in found if not s.stub]
+        tried, alias = [s for s in found if not s.stub], re.compile(rf"{name} = (lambda\b|\w+$)")
+        real = [s for s in tried if s.defines or alias.match(s.text)] or tried
         return (real or found)[-1] if found else None
 
     def syntax_error(self, name: str) -> str | None:
@@ -94,15 +75,20 @@ class Work:
         return sorted(ordered, key=lambda s: not s.text.startswith(("import ", "from ")))
 
     def written(self, lesson: str) -> dict[str, str]:
-        """The text of each written answer: what follows its question."""
-        answers = {}
+        """The text of each written answer: what follows its question, also in cells added below."""
+        answers, last = dict[str, str](), ""
         for cell in self.cells:
             by_id = re.fullmatch(rf"answer-{lesson}-q(\d+)", cell["id"])
             by_text = QUESTION.match(cell["source"].lstrip())
             if cell["cell_type"] == "markdown" and (found := by_id or by_text):
                 text = cell["source"].strip()
                 text = text.partition("\n\n")[2] or text if by_text else text
-                answers[f"{lesson}.q{found[1]}"] = text.replace(UNANSWERED, "").strip()
+                answers[last := f"{lesson}.q{found[1]}"] = text.replace(UNANSWERED, "").strip()
+                last = last if by_id else ""
+            elif last and cell["cell_type"] != "code" and not re.match(r"\d\d-\d{3}$", cell["id"]):
+                answers[last] = f"{answers[last]}\n\n{cell['source']}".strip()
+            else:
+                last = ""
         return answers
 
     def _making(self, name: str, now: int) -> list[int]:
@@ -127,7 +113,7 @@ class Work:
     def _add(self, cell: int, source: str) -> None:
         """Where a cell does not parse, its blocks are tried one by one."""
         try:
-            self.statements += list(_statements(cell, source))
+            self.statements += list(statements_of(cell, source))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             blocks = [block for block in BLOCK_START.split(source) if block.strip()]
             if len(blocks) > 1:
@@ -136,96 +122,6 @@ class Work:
                 return
             line = (getattr(error, "text", None) or "").strip()[:200]
             self.broken.append((source, f"{getattr(error, 'msg', error)}, at: {line}"))
-
-
-def _cells(content: bytes) -> tuple[list[dict[str, Any]], str | None]:
-    if not content.strip():
-        raise PuzzlekitError("The file is empty.")
-    if content.startswith(b"%PDF"):
-        raise PuzzlekitError("It is a PDF, not a notebook.")
-    try:
-        text = content.decode(json.detect_encoding(content)).replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace").replace("\r\n", "\n")
-    if "\0" in text or text.lstrip().startswith("<"):
-        raise PuzzlekitError("It is neither a notebook nor Python.")
-    if not text.lstrip().startswith("{"):
-        return [
-            {"id": "", "cell_type": "code", "source": s} for s in EXPORTED_CELL.split(text)
-        ], None
-    try:
-        notebook = json.loads(text)
-        cells = [
-            {
-                "id": str(c.get("id", "")),
-                "cell_type": c["cell_type"],
-                "source": "".join(c["source"]),
-            }
-            for c in notebook["cells"]
-        ]
-        return cells, notebook.get("metadata", {}).get("puzzlekit", {}).get("lesson")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise PuzzlekitError("The notebook is cut off or damaged.") from None
-
-
-def _statements(cell: int, source: str) -> Iterator[Statement]:
-    """Magics and shell commands are left out."""
-    source = re.sub(r"\A\s*%%(time|capture)\b.*", "", source)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            tree = ast.parse(source)
-        except SyntaxError:
-            from IPython.core.inputtransformer2 import TransformerManager
-
-            tree = ast.parse(source := TransformerManager().transform_cell(source))
-        lines = source.split("\n")
-        for node in tree.body:
-            first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", []))])
-            whole_lines = isinstance(node, DEFINITIONS[:2])
-            text = (
-                "\n".join(lines[first - 1 : node.end_lineno]) if whole_lines else ast.unparse(node)
-            )
-            if whole_lines or "get_ipython()" not in text:
-                yield Statement(
-                    text, cell, *_names(node, text), isinstance(node, DEFINITIONS), _is_stub(node)
-                )
-
-
-def _names(node: ast.stmt, text: str) -> tuple[Names, Names, Names]:
-    top = symtable.symtable(text, "<cell>", "exec")
-    binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    binds |= {a.name for a in getattr(node, "names", []) if getattr(a, "name", "") == "*"}
-    reads, scopes = set[str](), [top]
-    while scopes:
-        scopes += (scope := scopes.pop()).get_children()
-        reads |= {
-            s.get_name()
-            for s in scope.get_symbols()
-            if s.is_global() and (s.is_referenced() or scope is not top)
-        }
-    changes = set()
-    for part in () if isinstance(node, DEFINITIONS) else ast.walk(node):
-        call = (
-            part.value.func
-            if isinstance(part, ast.Expr) and isinstance(part.value, ast.Call)
-            else None
-        )
-        target: Any = part.target if isinstance(part, ast.AugAssign) else call or part
-        if target is not part or isinstance(getattr(part, "ctx", None), ast.Store):
-            while isinstance(target, (ast.Attribute, ast.Subscript)):
-                target = target.value
-            changes.add(getattr(target, "id", ""))
-        reads |= changes if isinstance(part, ast.AugAssign) else set()
-    return frozenset(binds), frozenset(changes), frozenset(reads)
-
-
-def _is_stub(node: ast.stmt) -> bool:
-    """Nothing but docstrings and `raise NotImplementedError`; in a class, as any method."""
-    if isinstance(node, ast.ClassDef):
-        return any(map(_is_stub, node.body))
-    body = [ast.unparse(s) for s in getattr(node, "body", []) if not isinstance(s, ast.Expr)]
-    return isinstance(node, ast.FunctionDef) and body == ["raise NotImplementedError"]
 
 
 def _used(statement: Statement) -> frozenset[str]:

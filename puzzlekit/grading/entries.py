@@ -12,7 +12,7 @@ import numpy as np
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.files import Format
 from puzzlekit.core.keys import key_of
-from puzzlekit.course.answers import EXPORTED_CELL, Work
+from puzzlekit.course.answers import Work
 from puzzlekit.course.exercise import failed
 from puzzlekit.game import AnyGame
 from puzzlekit.grading.course_file import Limits
@@ -71,11 +71,9 @@ def _code(upload: Upload) -> list[str]:
     work = Work.of(upload.path.read_bytes())
     if not work.definition("agent"):
         raise PuzzlekitError(work.syntax_error("agent") or "It does not define `agent`.")
-    whole = work.cells[0]["source"]
-    is_script = (
-        upload.name.endswith(".py") and len(work.cells) == 1 and not EXPORTED_CELL.search(whole)
-    )
-    return [whole] if is_script else [statement.text for statement in work.needed_by("agent")]
+    if upload.name.endswith(".py") and len(work.cells) == 1:
+        return [work.cells[0]["source"]]
+    return [statement.text for statement in work.needed_by("agent")]
 
 
 class Contestant:
@@ -96,12 +94,8 @@ class Contestant:
     ) -> None:
         files = {WEIGHTS: entry.weights.read_bytes()} if entry.weights else {}
         self.kernel = Kernel(limits, hidden, files, cancelled)
-        self.entry, self.game, self.move_seconds, self.__name__ = (
-            entry,
-            game,
-            move_seconds,
-            entry.name,
-        )
+        self.entry, self.game, self.move_seconds = entry, game, move_seconds
+        self.__name__ = entry.name
         self.problem, self.forfeit = entry.problem, ""
         self.seconds, self.moves = 0.0, 0
 
@@ -130,11 +124,8 @@ class Contestant:
         with self.kernel.within(self._bank):
             reply = self.kernel.call("move", self.game, state, key)
         spent = monotonic() - started
-        self._bank, self.seconds, self.moves = (
-            self._bank - spent,
-            self.seconds + spent,
-            self.moves + 1,
-        )
+        self._bank -= spent
+        self.seconds, self.moves = self.seconds + spent, self.moves + 1
         if self._bank < 0:
             raise Stopped(TIMED_OUT)
         if failed(reply):

@@ -102,7 +102,10 @@ class _Unpacker:
     def folder(self, folder: Path, parts: Parts = ()) -> Iterator[File]:
         """Links are not followed: one could lead to another student's work."""
         for path in folder.iterdir():
-            here = (*parts, unicodedata.normalize("NFC", path.name))
+            here = (
+                *parts,
+                unicodedata.normalize("NFC", path.name.encode(errors="replace").decode()),
+            )
             if LITTER.fullmatch(path.name) or path.resolve() in self.skip:
                 continue
             self._count(0, str(folder))

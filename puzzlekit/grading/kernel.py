@@ -126,7 +126,7 @@ class Kernel:
         return manager
 
     def _connected(self, manager: Any, scratch: Path) -> Any:
-        """A pipe of our own: a move takes it a fiftieth of the time of a Jupyter message."""
+        """A pipe of our own: Jupyter's messages are too slow for a game's thousands of moves."""
         secret = secrets.token_bytes(16)
         address = rf"\\.\pipe\{scratch.name}" if os.name == "nt" else str(scratch / "pipe")
         limits = int(self.limits.memory_mb * 2**20), self.limits.output_mb * 2**20

@@ -9,6 +9,7 @@ import json
 import linecache
 import random
 import sys
+import types
 from multiprocessing.connection import Listener
 from pathlib import Path
 from typing import Any
@@ -46,6 +47,8 @@ class Worker:
     def begin(self, module: str = "__main__") -> None:
         """Each answer starts from nothing, with the same luck in every run."""
         self.names, self.drain.written = {"__name__": module, "display": print}, 0
+        if module != "__main__":  # a dataclass looks its module up
+            sys.modules[module] = types.ModuleType(module)
         self.names["__file__"] = str(Path("agent.py").resolve())
         random.seed(0)
         np.random.seed(0)

@@ -1,10 +1,13 @@
+import json
 import shutil
 import zipfile
 
+import nbformat
 import pytest
 from classroom import RATES, cell_of, folder_of, grade, notebook, rows_of, save_rows, zip_of
 
 import puzzlekit as pk
+from puzzlekit.course.answers import Work
 from puzzlekit.grading import batch, likeness
 from puzzlekit.grading.examiner import Outcome
 
@@ -138,3 +141,12 @@ def test_a_copy_with_new_names_is_near_and_another_way_is_not():
         for name, text in zip("abc", (code, renamed, other), strict=True)
     }
     assert likeness.groups(prints | {"d": frozenset(), "e": frozenset()}) == [["a", "b"]]
+
+
+def test_an_answer_under_another_name_or_in_a_cell_below_its_question_is_found():
+    book = notebook(None, "def better(a, b): return 1", "tile_rates = better", worked=False)
+    at = book.cells.index(cell_of(book, "answer-01-q1"))
+    book.cells.insert(at + 1, nbformat.v4.new_markdown_cell("Below. \ud800"))
+    work = Work.of(json.dumps(book).encode())
+    assert [s.text for s in work.needed_by("tile_rates")][-1] == "tile_rates = better"
+    assert work.written("01") == {"01.q1": "Below. ?", "01.q2": ""}

@@ -41,6 +41,7 @@ def probe_climb(hill_climb: Function, case: Case) -> Answer:
         return {"calls of fitness": len(seen)}
     result = fitness(found)
     return {
+        "it returns the worst that it tried": result == min(seen),
         "it gets near the peak": result > -0.2,
         "it returns the best that it tried": result == max(seen),
     }
