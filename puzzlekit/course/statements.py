@@ -3,12 +3,14 @@
 import ast
 import re
 import symtable
+import threading
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_PARSING = threading.Lock()  # in some versions of Python, `ast` fails on two threads at once
 
 Names = frozenset[str]
 
@@ -29,7 +31,7 @@ class Statement:
 def statements_of(cell: int, source: str) -> Iterator[Statement]:
     """Magics and shell commands are left out."""
     source = re.sub(r"\A\s*%%(time|capture)\b.*", "", source)
-    with warnings.catch_warnings():
+    with _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             tree = ast.parse(source)

@@ -1,6 +1,5 @@
 """Mark one file. Its code runs in a kernel; the cases are made and judged out here."""
 
-import ast
 import builtins
 import functools
 from collections.abc import Sequence
@@ -132,8 +131,7 @@ def prepare(
 def imports_of(lesson: str) -> list[str]:
     """An answer may count on the lesson's imports, even where their cell has been lost."""
     work = Work.of((shipped("lessons") / f"{catalogue.LESSONS[lesson]}.ipynb").read_bytes())
-    kinds = ast.Import, ast.ImportFrom
-    return [s.text for s in work.statements if isinstance(ast.parse(s.text).body[0], kinds)]
+    return [s.text for s in work.statements if s.text.startswith(("import ", "from "))]
 
 
 def why_stopped(stop: Stopped, limits: Limits) -> str:
