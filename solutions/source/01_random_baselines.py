@@ -271,7 +271,8 @@ for other, column, theirs in baselines:
 # Poelsma's study of Suika (2025) gives quartiles, from 30 games. Physics is slow, so we play 30 too, in the kit's fast copy of it.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 played = pk.evaluate(pk.make("suika", physics="fast"), baseline, games=30)
 theirs = pk.published("suika").loc["random", ["lower quartile", "median", "upper quartile"]]
 print("ours:     ", *(f"{score:6,.0f}" for score in quartiles_of(played.scores.tolist())))

@@ -344,7 +344,8 @@ def type_matching(game: pk.Game, state: pk.State, rng: np.random.Generator) -> i
 pk.check("03.6", type_matching)
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 matcher = pk.use("03.6", type_matching)
 pk.play(suika, matcher, seed=1, max_moves=50)
 
@@ -354,7 +355,8 @@ pk.play(suika, matcher, seed=1, max_moves=50)
 # *Predict: the study's random player has a median of 2,259, and its human 5,076. Where does this one rule land?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 comparison = pk.compare(suika.model(), {"type matching": matcher, "random": "random"}, games=60)
 for name, results in comparison.results.items():
     ours, theirs = np.median(results.scores), pk.published("suika")["median"][name]

@@ -369,7 +369,8 @@ pk.check("06.6", cursor_features)
 # *Predict: will it learn to walk to a twin?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 sight_of, table = pk.use("06.6", cursor_features), pk.train(suika, "q", games=60).learned
 
 

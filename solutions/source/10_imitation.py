@@ -15,7 +15,8 @@ import puzzlekit as pk
 pk.require("deep")
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 import numpy as np
 import torch
 from torch import nn
@@ -112,7 +113,8 @@ pk.check("10.2", regression)
 # *Predict: it has seen each about 150 times, always with the same label. How many will it get wrong?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (near ties depend on which inputs were drawn)
+# NBVAL_IGNORE_OUTPUT
+# Near ties depend on which inputs were drawn.
 fit_line = pk.use("10.2", regression)
 W = np.asarray(fit_line(X, Y))
 linear = SIGHTS @ W[:-1] + W[-1]
@@ -271,7 +273,8 @@ def train(network: nn.Module, X: np.ndarray, Y: np.ndarray) -> tuple[np.ndarray,
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (a network's last digits differ between processors)
+# NBVAL_IGNORE_OUTPUT
+# A network's last digits differ between processors.
 torch.manual_seed(0)
 models = {"no hidden layer": nn.Linear(5, 3)}
 models |= {f"{units} hidden units": build(5, units, 3) for units in (2, 16)}
@@ -294,7 +297,8 @@ pk.plot.lines(losses, x="epoch", y="loss", marks={"the regression": least})
 # *Predict: can the network beat its teacher?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 answers = np.eye(3)[[teacher(sight) for sight in SIGHTS]]
 pupils = {"regression": linear, "network": outputs["16 hidden units"], "teacher": answers}
 players = {name: TableAgent(table) for name, table in pupils.items()}

@@ -15,7 +15,8 @@ import puzzlekit as pk
 pk.require("deep")
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 from collections import Counter
 
 import numpy as np
@@ -162,7 +163,8 @@ probes.run(dqn.Pieces(buffer=ReplayBuffer, targets=targets, training_step=traini
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (a network's last digits differ between processors)
+# NBVAL_IGNORE_OUTPUT
+# A network's last digits differ between processors.
 def careless(network: nn.Module, batch: dqn.Transition, gamma: float) -> torch.Tensor:
     later = network(batch.next_inputs).detach().max()
     return torch.where(batch.done == 1, batch.reward, batch.reward + gamma * later)
@@ -219,7 +221,8 @@ no_repairs = {"tau": 1, "double": False, "mirror": False}  # these are for lesso
 settings = dqn.Settings(games=80, last_epsilon=0, **as_published, **no_repairs)
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 torch.manual_seed(0)
 network = nn.Sequential(nn.Linear(52, 256), nn.ReLU(), nn.Linear(256, 500))
 learner = dqn.Learner(task, network, settings, pieces)
@@ -233,7 +236,8 @@ pk.plot.curves({"your DQN": scores}, marks={"random": ours["median"]["random"]})
 # Hardly anything. Your code passed the probe games, so the fault lies elsewhere. When a number does not explain itself, watch the agent.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 replay = pk.play(game, learner.agent(), seed=1)
 spot, times = Counter(replay.actions).most_common(1)[0]
 print(f"{times} of its {len(replay.actions)} drops were at x = {spot}.")
@@ -274,7 +278,8 @@ for name in study.index[study.slices.notna()]:
 # Look at the values themselves. Each line is your network's outputs near that spot, for one pile of that game.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 values = {f"after {n} drops": learner.q(task.inputs(replay.states[n])) for n in (20, 60, 100)}
 near = range(max(0, spot - 15), min(500, spot + 16))
 pk.plot.lines({n: {x: q[x] for x in near} for n, q in values.items()}, x="x", y="Q")

@@ -202,7 +202,8 @@ class Repaired(nn.Module):
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 torch.manual_seed(0)
 full, settings = pk.make("suika", physics="fast"), dqn.Settings(games=50)
 learner = dqn.Learner(sight.task(full), Repaired(9), settings, pieces)
@@ -216,7 +217,8 @@ pk.plot.curves({"your DQN": scores}, marks={n: study["median"][row] for n, row i
 # It was still exploring during those games. Here it plays new ones, as well as it can.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 results = pk.evaluate(full, learner.agent(), games=20, jobs=1)
 print(f"median {np.median(results.scores):,.0f}; the study's human {study['median']['human']:,.0f}")
 print("the same recipe in the real engine, on three training seeds:", end=" ")
@@ -279,7 +281,8 @@ for name in ("DQN, repaired", "monte_carlo", "dqn", "best"):
 # Zaffram's Drop7 study ends by naming a neural network as its next step. Nothing in your code is about Suika. A place is now a column. Its row holds lesson 07's features of the afterstate, and how the drop changed them. The reward is for staying alive.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (a network's last digits differ between processors)
+# NBVAL_IGNORE_OUTPUT
+# A network's last digits differ between processors.
 from puzzlekit.games.drop7.deep import Sight as Drop7Sight
 
 torch.manual_seed(0)

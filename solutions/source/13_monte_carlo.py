@@ -112,7 +112,8 @@ pk.plot.lines({"Monte Carlo": means}, x="rollouts for each move", y="mean score"
 # A planner simulates with a **model** of the game. Ours is `game.model()`: a compiled copy of the physics engine, which is many times faster. We use a low box at first, to keep the games short.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 game = pk.make("suika", height=300)
 model = game.model()
 pile = model.parse("""
@@ -253,12 +254,14 @@ def planner(rule: str, count: int, turns: int):
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 thoughts = {rule: planner(rule, 25, 1)(game, pile, rng).values for rule in ("steps", "combined")}
 pk.show({rule: pile.draw(values) for rule, values in thoughts.items()}, scale=0.9)
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 pk.play(game, planner("combined", 25, 2), seed=1, max_moves=40)
 
 # %% [markdown]
@@ -267,7 +270,8 @@ pk.play(game, planner("combined", 25, 2), seed=1, max_moves=40)
 # *Predict: with only a few simulations, which rule is best? And with many?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 scores = {
     rule: {n: pk.evaluate(model, planner(rule, n, 1), games=12).mean.value for n in (1, 4, 16)}
     for rule in ("combined", "random", "type_matching")
@@ -300,7 +304,8 @@ for name in study.index[study.turns.notna()]:
 # *Predict: the model and the real engine agree on about 19 drops in 20. Will that hold for the drops that a planner picks?*
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 full = pk.make("suika")
 piles = [s for n in range(16) for s in pk.play(full.model(), "type_matching", n).states[100:300:4]]
 tried = {"any drop": [], "the most promising": []}
@@ -331,7 +336,8 @@ assert 0.6 < earned.mean() / promised.mean() < 1
 # - **It judges the pile, not the turn.** The study pays for any merge, even one that buries a small circle for ever. `best` has 18 features, such as how far twins lie apart, and what lies under a larger circle. Their weights were evolved in the model from a first guess, by lesson 04's cross-entropy method.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your game may differ)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your game may differ.
 best = full.agent("best")
 print(*(f"{name} {weight:+.2f}" for name, weight in best.weights.items()), sep=", ")
 pk.play(full, best, seed=1, max_moves=250).window(200, 250)

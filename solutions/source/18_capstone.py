@@ -29,7 +29,8 @@ pk.play_yourself(game, seed=1)
 # Measure the baselines first. Here are a random player and the kit's `best`, which in the last four still plays for the old goal.
 
 # %%
-# NBVAL_IGNORE_OUTPUT (physics is chaotic, so your figures may differ a little)
+# NBVAL_IGNORE_OUTPUT
+# Physics is chaotic, so your figures may differ a little.
 print("Your class plays:", pk.capstone_game() or "any of these")
 for name in ("2048-cramped", "tetris-sprint", "drop7-sprint", "suika-crowd", "sushigo-diet"):
     variant, games = pk.make(name), {"suika-crowd": 2, "drop7-sprint": 8}.get(name, 20)
@@ -89,7 +90,8 @@ pk.check("18.1", hill_climb)
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (your figures depend on the order of your random draws)
+# NBVAL_IGNORE_OUTPUT
+# Your figures depend on the order of your random draws.
 def player(weights: np.ndarray):
     return lambda game, state, rng: choose(game, state, weights)
 
@@ -137,7 +139,8 @@ pk.check("18.2", shared_ranks)
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (your figures depend on the order of your random draws)
+# NBVAL_IGNORE_OUTPUT
+# Your figures depend on the order of your random draws.
 def surely_better(a, b) -> bool:
     gaps = np.subtract(a, b)
     return gaps.mean() > 1.96 * gaps.std(ddof=1) / len(gaps) ** 0.5
@@ -152,7 +155,8 @@ pk.use("18.2", shared_ranks)({name: r.scores for name, r in test.results.items()
 
 
 # %%
-# NBVAL_IGNORE_OUTPUT (its speed depends on your computer)
+# NBVAL_IGNORE_OUTPUT
+# Its speed depends on your computer.
 def agent(game: pk.Game, state: pk.State, rng: np.random.Generator):
     if game.name != "2048-cramped":
         return rng.choice(game.actions(state))

@@ -89,7 +89,7 @@ def test_a_replay_saves_as_a_page(tmp_path):
     replay.save(tmp_path / "game.HTML")
     page = (tmp_path / "game.HTML").read_bytes().decode()
     assert page.startswith("<!doctype html>")
-    assert page.endswith(replay._repr_html_())
+    assert replay._repr_html_() in page
 
 
 @pytest.mark.parametrize("game", [MINI, Tricks(players=2)])

@@ -75,6 +75,12 @@ def test_answer_cells_carry_nbgraders_metadata(lesson):
 
 
 @each_lesson
+def test_a_mark_for_nbval_stands_alone_on_its_line_or_nbval_would_miss_it(lesson):
+    text = catalogue.source_path(lesson).read_text(encoding="utf-8")
+    assert set(re.findall(r".*NBVAL.*", text)) <= {"# NBVAL_IGNORE_OUTPUT"}
+
+
+@each_lesson
 def test_a_saved_solution_needs_no_kernel_or_network(lesson):
     text = build.notebook_path("solutions", lesson).read_text(encoding="utf-8")
     assert build.WIDGET not in text
