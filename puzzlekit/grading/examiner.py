@@ -8,8 +8,9 @@ from typing import Any
 
 from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue, marking
-from puzzlekit.course.answers import Statement, Work
+from puzzlekit.course.answers import Work
 from puzzlekit.course.exercise import Exercise, failed
+from puzzlekit.course.statements import Statement
 from puzzlekit.grading.course_file import Limits
 from puzzlekit.grading.kernel import CRASHED, OUT_OF_MEMORY, TIMED_OUT, Kernel, Stopped
 
