@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from grading import timed
+from joblib.externals.loky import get_reusable_executor
 
 import puzzlekit as pk
 from puzzlekit.game import AnyGame
@@ -37,8 +38,11 @@ if __name__ == "__main__":
     ):
         seconds(agent, 1, 1)
         games = round(trial * SECONDS / seconds(agent, trial, 1))
-        one, two = seconds(agent, games, 1), seconds(agent, games, 2)
-        print(f"{name}, {games:,} games: {one:.1f} s, and {two:.1f} s on two: {one / two:.2f}×")
+        get_reusable_executor().shutdown()
+        print(f"{name}, {games:,} games: {(one := seconds(agent, games, 1)):.1f} s on one core")
+        for workers in ("yet to start", "running"):
+            two = seconds(agent, games, 2)
+            print(f"  on two, with the workers {workers}: {two:.1f} s, {one / two:.2f}×")
     with tempfile.TemporaryDirectory() as work, tempfile.TemporaryDirectory() as out:
         for number in range(ENTRIES):
             (Path(work) / f"entry {number}.py").write_text(

@@ -1,6 +1,7 @@
 """Many games, on all cores."""
 
 import contextlib
+import dataclasses
 import functools
 import os
 import pickle
@@ -26,6 +27,8 @@ from puzzlekit.game import Agent, AnyGame, as_game, name_of
 
 MAX_GAMES = 10_000_000
 MAX_JOBS = 1024
+TRIAL_MOVES = 12
+SLOW_MOVE = 0.0005  # seconds in a kernel, beside which a wait for the GIL is short
 
 Task = tuple[Match, NDArray[np.int64], int]  # some games, and the number of the first
 Batch = tuple[dict[str, Any], float]  # columns, and the CPU seconds that they took
@@ -71,7 +74,7 @@ def evaluate(
     """
     match = Match.of(as_game(game), agent, against, max_moves)
     seeds = game_seeds(whole("seed", seed), whole("games", games, 1, MAX_GAMES))
-    size = _batch_size(match)
+    size = _batch_size(match, len(seeds))
     tasks = [(match, seeds[first : first + size], first) for first in range(0, len(seeds), size)]
     batches: list[Batch] = []
     names = (agent, against) if isinstance(agent, str) and isinstance(against or "", str) else None
@@ -147,8 +150,25 @@ def _batches(tasks: list[Task], jobs: int, names: Any = None) -> Generator[Batch
         yield _play_batch(*task)
 
 
-def _batch_size(match: Match) -> int:
-    return match.agent.games_against(match.against) if isinstance(match.agent, CompiledAgent) else 1
+def _batch_size(match: Match, games: int) -> int:
+    """Sending a task costs about as much as a few moves, so a long run sends several games."""
+    least = min(1 + games // 500, 16)
+    if isinstance(match.agent, CompiledAgent):
+        return max(least, match.agent.games_against(match.against))
+    return least
+
+
+def _suits_threads(match: Match, seeds: NDArray[np.int64]) -> bool:
+    """Threads start at once and share a network. But if each move passes through Python and is
+    quick, they spend their time handing the GIL to each other, and are slower than one core."""
+    if not all(isinstance(agent, CompiledAgent) for agent in match.seats(0)):
+        return False
+    trial = dataclasses.replace(match, max_moves=TRIAL_MOVES)
+    if _in_kernels(trial, seeds[:1], 0, Stop()) is not None:
+        return True
+    dataclasses.replace(match, max_moves=match.game.players).run(int(seeds[0]))  # loads the kernels
+    columns, seconds = _play_batch(trial, seeds[:1], 0)
+    return bool(seconds > SLOW_MOVE * columns["moves"][0])
 
 
 def _in_parallel(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
@@ -156,12 +176,11 @@ def _in_parallel(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
     import joblib
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-    match = tasks[0][0]
-    compiled = all(isinstance(agent, CompiledAgent) for agent in match.seats(0))
+    match, seeds, _ = tasks[0]
     stop = Stop()
     pool = joblib.Parallel(
         jobs,
-        prefer="threads" if compiled else "processes",
+        prefer="threads" if _suits_threads(match, seeds) else "processes",
         return_as="generator",
         mmap_mode="c",  # workers share large arrays, such as a network, until they write to them
     )
@@ -210,14 +229,18 @@ def _play_batch(
     match: Match, seeds: NDArray[np.int64], first: int, stop: Stop | None = None
 ) -> Batch:
     started = time.thread_time()
-    columns: dict[str, Any] | None = None
-    if isinstance(match.agent, CompiledAgent) and match.against is None:
-        columns = match.agent.play_batch(match.game, seeds, match.max_moves, stop or Stop())
-    elif isinstance(match.agent, CompiledAgent) and match.against:
-        columns = match.agent.play_against(match.game, match.against, seeds, first, match.max_moves)
+    columns: dict[str, Any] | None = _in_kernels(match, seeds, first, stop or Stop())
     if columns is None:
         numbered = enumerate(seeds.tolist(), first)
         players = match.game.players
         rows = [match.run(seed, number % players, stop=stop) for number, seed in numbered]
         columns = {name: [row[name] for row in rows] for name in rows[0]}
     return columns, time.thread_time() - started
+
+
+def _in_kernels(match: Match, seeds: NDArray[np.int64], first: int, stop: Stop) -> Arrays | None:
+    if not isinstance(match.agent, CompiledAgent):
+        return None
+    if match.against is None:
+        return match.agent.play_batch(match.game, seeds, match.max_moves, stop)
+    return match.agent.play_against(match.game, match.against, seeds, first, match.max_moves)
