@@ -17,7 +17,7 @@ dependencies:
   - jupyterlab>=4.2,<5
   - jupytext>=1.16,<2
   - markdown-it-py>=3,<5
-  - matplotlib-base>=3.9,<4
+  - matplotlib-base>=3.10,<4
   - mdit-py-plugins>=0.4,<1
   - nbclient>=0.10,<1
   - nbformat>=5.10,<6

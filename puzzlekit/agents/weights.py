@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,18 @@ class Weights(dict[str, float]):
         stored = FORMAT.read(path)
         with FORMAT.reading(path):
             return cls(_checked(expect("weights", stored["weights"], dict)))
+
+
+def opened(weights: object, kind: Any, advice: str = "") -> Any:
+    """What an agent was given to play by: something of this kind, or a file of one."""
+    if isinstance(weights, (str, os.PathLike)):
+        return kind.load(weights)
+    if not isinstance(weights, kind):
+        raise PuzzlekitError(
+            "weights must be a file, or the `.learned` of this agent's training method, "
+            f"not {type(weights).__name__}.{advice}"
+        )
+    return weights
 
 
 def vector(weights: object, features: Sequence[str]) -> NDArray[np.float64]:

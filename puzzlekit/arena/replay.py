@@ -30,6 +30,7 @@ class Replay(Shown):
     _opening: Any
     _moves: list[Move]
     result: dict[str, Any]  # the row that `evaluate` would give
+    _loaded: bool = False  # if so, it may have been played under other rules
     _viewer: int | None = None  # the seat whose view is shown
 
     @property
@@ -103,7 +104,7 @@ class Replay(Shown):
             try:
                 rules = make(about["game"], **about["options"]) if game is None else as_game(game)
                 parsed = [move._replace(state=rules.parse(move.state)) for move in moves]
-                return cls(rules, about, rules.parse(first), parsed, result)
+                return cls(rules, about, rules.parse(first), parsed, result, _loaded=True)
             except PuzzlekitError:
                 return cls(None, about, first, moves, result)
 
@@ -152,16 +153,20 @@ class Replay(Shown):
         before, move = self.states[number], self._moves[number]
         key = derive(self.result["seed"], MOVE, number)
         game = self._game
-        allowed = game is not None and move.action in game.actions(before)
-        if game and allowed and str(game.step(before, move.action, key)[0]) == str(move.state):
-            if self._viewer is None:
-                return game.frames(before, move.action, key)
-            return game.frames_for(before, move.action, key, self._viewer)
-        return [self._picture(move.state)]
+        if game is None or (self._loaded and not _leads_there(game, before, move, key)):
+            return [self._picture(move.state)]
+        if self._viewer is None:
+            return game.frames(before, move.action, key)
+        return game.frames_for(before, move.action, key, self._viewer)
 
     def _picture(self, state: Any) -> Scene:
         game, seat = self._game, self._viewer
         return picture(state if game is None or seat is None else game.view(state, seat))
+
+
+def _leads_there(game: AnyGame, before: Any, move: Move, key: int) -> bool:
+    allowed = move.action in game.actions(before)
+    return allowed and str(game.step(before, move.action, key)[0]) == str(move.state)
 
 
 def _stored_move(stored: Any, seats: int) -> Move:

@@ -216,22 +216,25 @@ def bars(series: Mapping[str, Mapping[Any, float]], x: str = "", y: str = "") ->
 
 def boxes(series: Mapping[str, ArrayLike], means: Sequence[Sequence[float]], x: str) -> Plot:
     """A box for each series, with its mean and that mean's interval: (mean, low, high)."""
-    import seaborn
-
     arrays = [np.asarray(values, float) for values in series.values()]
     centre, low, high = np.array(means).T
     with _axes(x, "", height=1.0 + 0.5 * len(series)) as axes:
         if min(map(np.min, arrays)) > 0 and centre.max() > 12 * centre.min():
             axes.set_xscale("log")
             x += " (each step is ten times the last)"
-        look = {"color": COLOURS[0], "fill": False, "width": 0.55, "fliersize": 2.5}
-        seaborn.boxplot(arrays, orient="y", ax=axes, **look)
+        line = {"color": COLOURS[0], "linewidth": 1.5}
+        look: dict[str, Any] = {
+            f"{part}props": line for part in ("box", "whisker", "cap", "median")
+        }
+        look["flierprops"] = {"markersize": 2.5, "markeredgecolor": COLOURS[0]}
+        rows = range(len(arrays))
+        axes.boxplot(arrays, positions=rows, orientation="horizontal", widths=0.55, **look)
+        axes.invert_yaxis()
+        axes.grid(visible=False, axis="y")
         spread = np.nan_to_num([centre - low, high - centre], posinf=0)
         mark = {"fmt": "D", "color": COLOURS[1], "capsize": 4, "markersize": 5, "zorder": 5}
-        axes.errorbar(
-            centre, range(len(arrays)), xerr=spread, label="mean and its\n95% interval", **mark
-        )
-        axes.set_yticks(range(len(arrays)), list(series))
+        axes.errorbar(centre, rows, xerr=spread, label="mean and its\n95% interval", **mark)
+        axes.set_yticks(rows, list(series))
     axes.set_xlabel(x)
     return Plot(axes.figure, f"box plot of {x} for {', '.join(series)}")
 

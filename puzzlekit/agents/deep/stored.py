@@ -9,6 +9,7 @@ import numpy as np
 
 from puzzlekit.agents.deep.settings import Layout
 from puzzlekit.agents.deep.task import Inputs, Task
+from puzzlekit.agents.weights import opened
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.files import Arrays, Format, PathLike, expect
 from puzzlekit.game import Agent, AnyGame
@@ -75,11 +76,7 @@ class QNetwork:
 def agent(game: AnyGame, kind: type[Sight], weights: object) -> Agent:
     """The agent that plays by a network, or by a file of one."""
     source = weights if isinstance(weights, (str, os.PathLike)) else "This network"
-    network = QNetwork.load(source) if source is weights else weights
-    if not isinstance(network, QNetwork):
-        raise PuzzlekitError(
-            f"weights must be a file, or the `.learned` of DQN, not {type(weights).__name__}."
-        )
+    network: QNetwork = opened(weights, QNetwork)
     if network.game != game.name:
         raise PuzzlekitError(f"{source} was trained for {network.game}, not for {game.name}.")
     with FORMAT.reading(source):

@@ -1,5 +1,7 @@
 """The exercises of 07_features."""
 
+import functools
+import struct
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,14 +18,23 @@ GAME = "drop7"
 Columns = Sequence[Sequence[int]]
 
 
+@functools.lru_cache(2**14)
+def planes(column: bytes) -> int:
+    """A column's codes as four bitboards, each 64 bits above the last."""
+    return sum((code >> n & 1) << (64 * n + y) for y, code in enumerate(column) for n in range(4))
+
+
+@functools.lru_cache(1)  # a lesson asks for the tally and the stuck discs of each board in turn
+def _counted(columns: tuple[bytes, ...]) -> list[int]:
+    packed = sum(planes(column) << ACROSS * x for x, column in enumerate(columns))
+    out = np.empty(len(FEATURES))
+    stores.measure((struct.unpack("<4q", packed.to_bytes(32, "little")), 0, 1, 0, False), out)
+    return (out / stores.SCALE + 0.5).astype(int).tolist()  # type: ignore[no-any-return]
+
+
 def counted(columns: Columns) -> list[int]:
     """Every feature as a plain count, by the compiled kernel."""
-    codes = b"".join(bytes(column).ljust(ACROSS, b"\0") for column in columns)
-    digits = np.unpackbits(np.frombuffer(codes, np.uint8)[None], 0, 4, "little")
-    ones, twos, fours, eights = np.packbits(digits, 1, "little") @ 256 ** np.arange(7)
-    out = np.empty(len(FEATURES))
-    stores.measure(((ones, twos, fours, eights), 0, 1, 0, False), out)
-    return list(map(round, out / stores.SCALE))
+    return _counted(tuple(map(bytes, columns)))
 
 
 def kits_tally(columns: Columns) -> list[int]:

@@ -1,17 +1,16 @@
 """The agents of Drop7."""
 
 import functools
-import os
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.agents import baselines
+from puzzlekit.agents.weights import opened
 from puzzlekit.arena.evaluation import CompiledAgent
 from puzzlekit.arena.runner import MAX_MOVES, Stop
-from puzzlekit.core.errors import PuzzlekitError, whole
+from puzzlekit.core.errors import whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import key_of
 from puzzlekit.game import Agent, Choice
@@ -24,15 +23,7 @@ from puzzlekit.games.drop7.values import Values
 MAX_DEPTH, MAX_SAMPLES = 4, 20  # a kernel cannot be interrupted, so one move must not take long
 
 
-class RandomPlay(CompiledAgent):
-    games_per_batch = 2000
-
-    def __init__(self, game: Drop7) -> None:
-        self.choose = baselines.random(game)
-
-    def __call__(self, game: Drop7, state: Position, rng: np.random.Generator) -> Any:
-        return self.choose(game, state, rng)
-
+class RandomPlay(baselines.CompiledRandom):
     def play_batch(
         self, game: Drop7, seeds: NDArray[np.int64], max_moves: int, stop: Stop
     ) -> Arrays | None:
@@ -77,12 +68,12 @@ class Survivor(CompiledAgent):
 
 
 def random(game: Drop7) -> Agent:
-    return RandomPlay(game)
+    return RandomPlay()
 
 
 def q(game: Drop7, weights: study.QTable | PathLike | None = None, trials: int = 20) -> Agent:
     """The study's Q-learner: an empty table unless `weights` gives one, and trials on each turn."""
-    table = study.QTable() if weights is None else _opened(weights, study.QTable)
+    table = study.QTable() if weights is None else opened(weights, study.QTable)
     return study.agent(table, whole("trials", trials, 0, study.MAX_TRIALS))
 
 
@@ -94,7 +85,7 @@ def td(
     width: int = 2,
 ) -> Agent:
     """Play by learned values: the shipped network for these rules unless `weights` gives others."""
-    values = _shipped(game.rules) if weights is None else _opened(weights, Values)
+    values = _shipped(game.rules) if weights is None else opened(weights, Values)
     depth, samples = whole("depth", depth, 1, MAX_DEPTH), whole("samples", samples, 1, MAX_SAMPLES)
     return Survivor(values, depth, samples, whole("width", width, 1, SIZE))
 
@@ -103,17 +94,6 @@ def best(game: Drop7) -> Agent:
     """The shipped network under expectimax. Under the study's gentle rules, depth 2 already
     lasts for thousands of drops, and depth 3 would make each game take minutes."""
     return td(game, depth=2 if game.rules == "study" else 3)
-
-
-def _opened(weights: object, kind: Any) -> Any:
-    if isinstance(weights, (str, os.PathLike)):
-        return kind.load(weights)
-    if not isinstance(weights, kind):
-        raise PuzzlekitError(
-            "weights must be a file, or the `.learned` of the training method of the same name, "
-            f"not {type(weights).__name__}."
-        )
-    return weights
 
 
 @functools.cache

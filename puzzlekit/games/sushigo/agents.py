@@ -30,15 +30,7 @@ EVERY_USE: dict[str, Any] = {"heuristic": True, "rank": True, "opponents": True,
 DIPPED = 1.5  # a nigiri shares its tripled points with the wasabi
 
 
-class RandomPlay(CompiledAgent):
-    games_per_batch = 2000
-
-    def __init__(self, game: SushiGo) -> None:
-        self.choose = baselines.random(game)
-
-    def __call__(self, game: SushiGo, state: Deal, rng: Generator) -> Any:
-        return self.choose(game, state, rng)
-
+class RandomPlay(baselines.CompiledRandom):
     def games_against(self, rival: Agent | None) -> int:
         return self.games_per_batch if isinstance(rival, RandomPlay) else 1
 
@@ -165,7 +157,7 @@ class Endgame(Rater):
 
 
 def random(game: SushiGo) -> Agent:
-    return RandomPlay(game)
+    return RandomPlay()
 
 
 def osla(game: SushiGo) -> Agent:

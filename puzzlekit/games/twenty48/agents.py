@@ -1,7 +1,6 @@
 """The compiled agents of 2048."""
 
 import functools
-import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from puzzlekit.agents import baselines
 from puzzlekit.agents import expectimax as any_game
 from puzzlekit.agents.monte_carlo import MAX_ROLLOUTS
+from puzzlekit.agents.weights import opened
 from puzzlekit.arena.evaluation import CompiledAgent
 from puzzlekit.arena.runner import Stop
 from puzzlekit.core.errors import PuzzlekitError, number, whole
@@ -27,17 +27,10 @@ MAX_DEPTH = 4
 MAX_DEPTH_WITH_CUTOFF = 8
 SMALLEST_CUTOFF = 1e-5
 STUDY_LOST = -100_000
+FOR_TABLES = " For a pk.Table, use puzzlekit.agents.td.agent(game, V)."
 
 
-class RandomPlay(CompiledAgent):
-    games_per_batch = 2000
-
-    def __init__(self, game: Twenty48) -> None:
-        self.choose = baselines.random(game)
-
-    def __call__(self, game: Twenty48, state: Board, rng: np.random.Generator) -> Any:
-        return self.choose(game, state, rng)
-
+class RandomPlay(baselines.CompiledRandom):
     def play_batch(
         self, game: Twenty48, seeds: NDArray[np.int64], max_moves: int, stop: Stop
     ) -> Arrays | None:
@@ -114,7 +107,7 @@ class Expectimax(CompiledAgent):
 
 
 def random(game: Twenty48) -> Agent:
-    return RandomPlay(game)
+    return RandomPlay()
 
 
 def monte_carlo(game: Twenty48, rollouts: int = 100, horizon: int = 0) -> Agent:
@@ -146,7 +139,7 @@ def td(
     cutoff: float = 0,
 ) -> Agent:
     """Play by learned afterstate values: the shipped network unless `weights` gives others."""
-    values = _shipped_network() if weights is None else _opened(weights)
+    values = _shipped_network() if weights is None else opened(weights, LearnedValues, FOR_TABLES)
     if values.per_move:
         raise PuzzlekitError("These are Q-values, one for each move. The agent for them is q.")
     searcher = Expectimax(values._store(), depth, cutoff, lost=0)
@@ -159,7 +152,7 @@ def q(game: Twenty48, weights: LearnedValues | PathLike | None = None) -> Agent:
         raise PuzzlekitError(
             "q needs weights=FILE. Make one with: puzzlekit train 2048 q --out FILE"
         )
-    values = _opened(weights)
+    values = opened(weights, LearnedValues, FOR_TABLES)
     if not values.per_move:
         raise PuzzlekitError("These are afterstate values, not Q-values. The agent for them is td.")
     return Greedy(values)
@@ -168,17 +161,6 @@ def q(game: Twenty48, weights: LearnedValues | PathLike | None = None) -> Agent:
 def best(game: Twenty48) -> Agent:
     """The shipped network under expectimax."""
     return td(game, depth=3)
-
-
-def _opened(weights: object) -> LearnedValues:
-    if isinstance(weights, LearnedValues):
-        return weights
-    if isinstance(weights, (str, os.PathLike)):
-        return LearnedValues.load(weights)
-    raise PuzzlekitError(
-        f"weights must be a Network or a file, not {type(weights).__name__}. "
-        "For a pk.Table, use puzzlekit.agents.td.agent(game, V)."
-    )
 
 
 @functools.cache
