@@ -214,15 +214,10 @@ AnyGame: TypeAlias = Game[Any, Any]
 
 
 def make(name: str, /, **options: Any) -> AnyGame:
-    """The game of this name. Its options are keywords."""
-    game: AnyGame = build("game", GAMES, str(name), options)
+    """The game of this name. Its options are keywords, or follow it, as in "tetris:height=10"."""
+    name, written = parse_spec(str(name))
+    game: AnyGame = build("game", GAMES, name, written | options)
     return game
-
-
-def game_from(spec: str) -> AnyGame:
-    """From a name with any options, such as "tetris:height=10"."""
-    name, options = parse_spec(spec)
-    return make(name, **options)
 
 
 def plain_action(action: Any) -> Any:

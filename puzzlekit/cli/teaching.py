@@ -9,7 +9,7 @@ import typer
 from puzzlekit.arena.evaluation import job_count
 from puzzlekit.cli.agents import INTERRUPTED, Jobs, Options
 from puzzlekit.core.errors import PuzzlekitError, number, whole
-from puzzlekit.core.settings import parse_pairs, parse_spec
+from puzzlekit.core.settings import parse_pairs
 from puzzlekit.course import catalogue
 from puzzlekit.game import make
 from puzzlekit.grading.packing import MOVE_MS, TOURNAMENT_MOVES
@@ -118,9 +118,8 @@ def tournament(
         settings, path = course_at(course, out)
         if not (spec := game_name or settings.capstone):
             raise PuzzlekitError(f"Name the game, with --game or as capstone in {path}.")
-        name, fixed = parse_spec(spec)
         game, budget = (
-            make(name, **fixed | parse_pairs(options or [])),
+            make(spec, **parse_pairs(options or [])),
             number("--move-ms", move_ms, 0, 60_000),
         )
         counts = whole("--games", games, 2, 100_000), whole("--max-moves", max_moves, 1)

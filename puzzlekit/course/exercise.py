@@ -16,7 +16,7 @@ import numpy as np
 from puzzlekit.arena.runner import AgentError, Match
 from puzzlekit.core.keys import Dice, key_of
 from puzzlekit.draw.markup import Html
-from puzzlekit.game import AnyGame, Choice, game_from, plain_action
+from puzzlekit.game import AnyGame, Choice, make, plain_action
 
 # Keys that start with _ are not shown to the learner. "_game" names the game of its diagrams.
 Case: TypeAlias = dict[str, Any]
@@ -30,7 +30,7 @@ def failed(answer: Answer) -> bool:
 
 
 def game_of(case: Case) -> AnyGame:
-    return game_from(case["_game"])
+    return make(case["_game"])
 
 
 def close(got: Answer, expected: Answer) -> bool:
@@ -85,7 +85,7 @@ class ByDistribution(Part):
 
     def wanted(self, expected: Answer) -> Answer:
         shares = ", ".join(f"{key}: {share:.2f}" for key, share in expected.items())
-        return f"about {shares} (as one right answer drew them)"
+        return f"{shares} (each action and its share of the draws, roughly)"
 
 
 @dataclass(frozen=True)

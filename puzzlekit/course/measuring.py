@@ -16,7 +16,7 @@ from puzzlekit.arena.training import train
 from puzzlekit.core.files import shipped
 from puzzlekit.core.settings import parse_spec
 from puzzlekit.course.figures import FIGURES
-from puzzlekit.game import Agent, AnyGame, game_from
+from puzzlekit.game import Agent, AnyGame, make
 from puzzlekit.games.sushigo.survey import survey
 
 SURVEY = 'survey(pk.make("sushigo"), "{agent}", {games}, {seed})'
@@ -25,7 +25,7 @@ SEED = 2026  # used for nothing else: no training, and no tuning
 
 def measure(spec: str, run: dict[str, Any]) -> dict[str, Any]:
     """One row. Its `commands` give the same games from the command line."""
-    game, started = game_from(spec), time.thread_time()
+    game, started = make(spec), time.thread_time()
     if run.get("survey"):
         return {
             "game": spec,

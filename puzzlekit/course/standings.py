@@ -11,7 +11,7 @@ from puzzlekit.core.settings import spec_of
 from puzzlekit.course import catalogue, figures, records
 from puzzlekit.course.records import Attempt, Entry
 from puzzlekit.draw.markup import Html, paragraph, stack, table
-from puzzlekit.game import Agent, AnyGame, as_game, game_from
+from puzzlekit.game import Agent, AnyGame, as_game, make
 
 SIGNS = {"right": "✓", "wrong": "✗", "not tried": "○"}
 
@@ -109,7 +109,7 @@ def _board(game: str, rows: list[tuple[Any, ...]]) -> Html:
 def _headline(spec: str) -> str:
     """What a game is ranked by. A learner's own game is ranked by its score."""
     try:
-        return game_from(spec).headline
+        return make(spec).headline
     except PuzzlekitError:
         return "score"
 

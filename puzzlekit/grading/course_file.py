@@ -13,7 +13,7 @@ from puzzlekit.core.errors import FileError, PuzzlekitError, number, unknown, wh
 from puzzlekit.core.files import write_text
 from puzzlekit.course import catalogue
 from puzzlekit.course.exercise import Exercise
-from puzzlekit.game import game_from
+from puzzlekit.game import make
 
 VERSION = 1
 MAX_BYTES = 1_000_000
@@ -117,7 +117,7 @@ def _course(fields: dict[str, Any]) -> Course:
             'dropped must be a list such as ["08.4"], and capstone text in quotes.'
         )
     if capstone:
-        game_from(capstone)
+        make(capstone)
     return Course(
         whole("seed", fields.get("seed"), 1, 2**62),
         Limits(**{name: number(name, value, 0.1, 10**6) for name, value in limits.items()}),

@@ -21,7 +21,7 @@ from puzzlekit.core.files import PathLike, replacing
 from puzzlekit.core.settings import spec_of
 from puzzlekit.course.answers import MAX_CODE, Work
 from puzzlekit.draw.markup import Html, box, paragraph, stack
-from puzzlekit.game import Agent, AnyGame, Game, as_game, game_from
+from puzzlekit.game import Agent, AnyGame, Game, as_game, make
 
 TRIAL_GAMES, MOVE_MS, TOURNAMENT_MOVES = 8, 50, 10_000
 
@@ -31,7 +31,7 @@ def capstone_game() -> AnyGame | None:
     from puzzlekit.grading import release
 
     spec = release.students_course().capstone
-    return game_from(spec) if spec else None
+    return make(spec) if spec else None
 
 
 def pack(game: AnyGame | str, agent: Agent, path: PathLike = "entry.zip") -> Html:

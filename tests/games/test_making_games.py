@@ -67,3 +67,9 @@ def test_an_agent_is_named_by_its_settings_and_keywords_win():
 def test_bad_input_names_the_cause(call, message):
     with pytest.raises(pk.PuzzlekitError, match=message):
         call()
+
+
+def test_a_game_can_be_named_as_results_name_it():
+    replay = pk.play("tetris:height=5", "random")
+    assert "on tetris:height=5," in str(replay)
+    assert pk.make("tetris:height=5,width=6", height=7) == pk.make("tetris", height=7, width=6)
