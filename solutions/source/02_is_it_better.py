@@ -43,7 +43,7 @@ for number, run in enumerate(runs[:6]):
 # The medians and the levels agree. The means are all over the place, and the last column shows why: in a
 # mean of 1,000 games, one game can outweigh the other 999. A spread like this has a **heavy tail**.
 #
-# Here are the means of all 200 runs, with the study's two figures among them. Each step along the axis is a
+# Here are the means of all 200 runs, with the study's two figures among them. (Its learner is called Q-learning: lesson 05 has that.) Each step along the axis is a
 # factor of ten.
 
 # %%
@@ -124,7 +124,7 @@ for column, statistic in [("level", np.mean), ("score", np.median), ("score", np
 # ## The same luck for both
 #
 # Now to Tetris, and a subtler question. We borrow a good agent, which lesson 03 explains, and change one of its
-# settings a little. Did that help? A board just 5 rows high keeps the games short.
+# settings a little, from −4 to −3.9. Did that help? A board just 5 rows high keeps the games short.
 #
 # With the same seed, both agents get the same pieces. So we can compare them game by game:
 
@@ -166,7 +166,7 @@ pk.check("02.2", paired_difference)
 # How much does this **pairing** buy? We measure each standard error twice: on shared seeds, and on
 # separate ones. Halving a standard error is worth four times the games.
 #
-# *Predict: will it help more for similar agents or for different ones? In short games or in long ones?*
+# *Predict: will it help more for similar agents or for different ones, such as `bcts`, another of lesson 03's? In short games or in long ones?*
 
 # %%
 difference = pk.use("02.2", paired_difference)
@@ -194,6 +194,8 @@ for name, contest in contests.items():
 # Shared seeds help only while the two games stay alike. One different move changes the board, and from then
 # on the same piece may be a gift to one agent and a disaster for the other. Pairing costs nothing, so
 # `pk.compare` always does it. But do not count on it.
+#
+# The 95% interval of a difference is its mean ± 1.96 standard errors. If that leaves 0 out, `pk.compare` says "better" or "worse". If not, it says "cannot tell".
 #
 # ## How many games?
 #
@@ -249,7 +251,7 @@ print(f"{winner} reaches level {np.mean(settings[winner]):.2f} ({low:.2f} to {hi
 print(f"Its true mean is {truth:.2f}.")
 
 # %% [markdown]
-# The winner was chosen *for* its luck, so its score includes that luck. The cure is to choose on some games, and
+# The winner was chosen *for* its luck, so its score includes that luck, and its interval is moved up with it. Here it only just holds the truth. The cure is to choose on some games, and
 # measure on others.
 #
 # ### Exercise 02.4

@@ -198,11 +198,11 @@ def my_agent(game: pk.Game, state: pk.State, rng: np.random.Generator) -> tuple[
 
 
 pk.record("my six features", pk.evaluate(game, my_agent, games=30), exercise="03.4")
-replay = pk.play(game, my_agent, seed=2)
+replay = pk.play(game, my_agent, seed=0)
 replay
 
 # %% [markdown]
-# It plays real Tetris, and it never looks further than the piece in hand. The kit has the same agent compiled. Let us check
+# It plays real Tetris, and it never looks further than the piece in hand. On so low a board, a few bad pieces can end a game early: try other seeds. The kit has the same agent compiled. Let us check
 # that it rates each of your moves as highly as any other, and then use it for the long runs.
 
 # %%
@@ -280,9 +280,12 @@ pk.check("03.5", transitions)
 # %%
 transitions_of = pk.use("03.5", transitions)
 for name, board in {"together": tidy, "apart": messy}.items():
-    print(f"{name:9}", transitions_of(board.rows), list(features(board.rows, 0).values()))
+    across, down = transitions_of(board.rows)
+    print(f"holes {name}: {across} transitions along the rows, {down} down the columns")
 
 # %% [markdown]
+# The rows tell the two boards apart, as none of the study's features could.
+#
 # Dellacherie's player has three more features, and weights that he tuned by hand:
 #
 # | name | what it is | weight |
@@ -293,8 +296,8 @@ for name, board in {"together": tidy, "apart": messy}.items():
 # | `holes` | as you wrote it | −4 |
 # | `wells` | gaps one cell wide; a gap 3 deep counts 1 + 2 + 3 | −1 |
 #
-# Thiery and Scherrer (2009) added two features, for how deeply the holes are buried and how many rows they spoil, and let a program tune the
-# weights. Their player is called BCTS.
+# Thiery and Scherrer (2009) added two features, for how deeply the holes are buried (`hole_depth`) and how many rows they spoil (`rows_with_holes`), and let a program tune the
+# weights. Their player is called BCTS. Below, `max_moves=0` lifts the usual limit on a game's length.
 #
 # *Predict: on our low board, and with no look-ahead, how many times longer than the study's agent will these last?*
 

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 04 · Evolving weights
 #
-# **Can a program find better weights than an expert, knowing only how long each try lasted?**
+# **Can a program find better weights than an expert, knowing only how well each try went?**
 #
 # You will write the genetic algorithm that bred the Tetris player of lesson 03, and see why it stopped improving. Then
 # you will write a simpler method that starts from nothing and, in seconds, passes weights that were tuned by hand.
@@ -172,7 +172,7 @@ genetic.plot_fitness()
 genetic.plot_genes()
 
 # %% [markdown]
-# In a few generations the whole population has learned to play, and nobody told it that holes are bad. It even comes to dislike clearing rows, because this score pays far more for several at once. Then progress nearly stops. Here is its fittest genome beside the
+# In a few generations the whole population has learned to play, and nobody told it that holes are bad. Some weights look wrong. It *likes* `relative_height`, and it may even dislike clearing rows. The score pays far more for several rows at once, so it pays to build high beside a gap, and wait. Your curves will differ a little from a classmate's. Then progress nearly stops. Here is its fittest genome beside the
 # study's, now playing until it loses, on lesson 03's low board.
 
 # %%
@@ -198,7 +198,7 @@ for name, agent in agents.items():
 # %% [markdown]
 # There are three troubles.
 #
-# 1. **The test has a ceiling.** An agent that lasts a million moves gets about the same fitness as one that just scrapes through 500.
+# 1. **The test has a ceiling.** Dellacherie lasted some 30 times as long as the other two, but its fitness is nowhere near 30 times theirs. Nothing after move 500 counts.
 # 2. **One game is mostly luck.** The "fittest" genome is largely lesson 02's lucky winner.
 # 3. **The features are weak**, as lesson 03 showed. No weights can mend that.
 #
@@ -208,9 +208,9 @@ for name, agent in agents.items():
 # ## The cross-entropy method
 #
 # We can simplify the breeding too. Instead of parents and children, keep one *cloud* of genomes, described by a **mean** and a **spread** for each gene. Draw a population
-# from the cloud, and move the cloud to where the fittest are.
+# from the cloud, and move the cloud to where the fittest are. (The name comes from a measure of how well a cloud fits a set of points. We will not need it.)
 #
-# Say that the three fittest have −1, −2 and −6 as their weight for holes. The new mean is −3. Their **variance**, the mean squared distance from it, is (4 + 1 + 9) / 3 = 4.67.
+# Say that the three fittest have −1, −2 and −6 as their weight for holes. The new mean is −3. Their **variance**, the mean squared distance from it, is (4 + 1 + 9) / 3 = 4.67. We divide by $n$ here, not by $n - 1$ as in lesson 02, because we describe these three and estimate nothing.
 #
 # Left to itself the cloud soon shrinks to a point, wherever it happens to be. So Szita and Lőrincz (2006) add some **noise** to the variance. With a noise of 4, the new spread is
 # $\sqrt{4.67 + 4} = 2.94$.
@@ -267,7 +267,9 @@ for name, run in runs.items():
 runs["noise 4"].plot_genes()
 
 # %% [markdown]
-# Both learn to play within five generations. Without noise the cloud then shrinks to a point, and whatever it has found by then is final. With noise its members are a little worse, but the weights keep moving: look at `rows_with_holes`. To finish, we turn the noise down, and give
+# Both learn to play within five generations. Without noise the cloud then shrinks to a point, and whatever it has found by then is final. Its curve still swings, but that is luck: 100 copies of one agent play the same six games.
+#
+# The noisy cloud is no higher on that plot, because its members are scattered around its centre. What the noise buys is that the weights can still move: look at `rows_with_holes`. So this is the cloud that can go on to a harder test. To finish, we turn the noise down, and give
 # it ten generations on a board of 8 rows. The answer is the centre of the last cloud, which is steadier than its luckiest member. We test that on
 # the board of 10 rows, which it has never seen.
 

@@ -40,7 +40,7 @@ def update(
 
 Q = QTable()
 state = game.parse("next 3 / ....... / ....... / ....... / ....... / ....... / 5...... / 6.4#..7")
-next_state, reward = game.step(state, 0, 1)
+next_state, reward = game.step(state, 0, np.random.default_rng(1))
 update(Q, state, 0, reward, next_state)
 
 print("Q for each column:", [round(Q[state, column], 1) for column in range(7)])
@@ -52,7 +52,7 @@ pk.show({"state": state, f"after column 0, with reward {reward}": next_state}, s
 #
 # ### Exercise 06.1
 #
-# Return the legal action with the highest `Q[state, action]`. If several tie, pick among them at random.
+# Return the legal action with the highest `Q[state, action]`. If several tie, pick among them at random, with `rng`.
 
 
 # %% exercise="06.1"
@@ -75,7 +75,7 @@ pk.check("06.1", pick)
 #
 # ### Exercise 06.2
 #
-# Do this `trials` times: pick a legal action at random, try it with `game.step`, and call `update(Q, state, action, reward, next_state)`. Every trial starts from the same `state`.
+# Do this `trials` times: pick a legal action at random, try it with `game.step(state, action, rng)`, and call `update(Q, state, action, reward, next_state)`. Every trial starts from the same `state`.
 # Return nothing.
 
 
@@ -133,7 +133,7 @@ pk.check("06.3", learn_game)
 # %% [markdown]
 # ## Reproducing the study
 #
-# Like the study, we let the agent learn during 1,000 games, and take those games as its results. We do so with and without the trials. This takes about half a minute.
+# Like the study, we let the agent learn during 1,000 games, and take those games as its results. We do so with and without the trials. This takes up to a minute.
 #
 # *Predict: random play reaches level 5.6. Where will the two curves start, and where will they end?*
 
@@ -181,7 +181,7 @@ pk.plot.histogram(levels, x="level")
 pk.plot.histogram(scores, x="score", log=True)
 
 # %% [markdown]
-# Without trials we get just what the study got, 5.59 against 5.56: an agent that cannot be told from random. With trials, as we read them, ours is clearly better. So the study's
+# The study got level 5.59 for its agent, and 5.56 for random play. Without trials we find the same: an agent that cannot be told from random. With trials, as we read them, ours is clearly better. So the study's
 # iterations cannot have told its agent much about the position in hand. We do not know what they did instead.
 #
 # But look at the curves again. **Neither one rises.** The thousandth game is no better than the first.
@@ -280,8 +280,10 @@ def summary(state: Position, column: int) -> tuple[int, int, int]:
 pk.check("06.5", summary)
 
 # %% [markdown]
-# The disc in hand is one of seven numbers or a grey, so there are at most 8 × 7 × 7 = 392 summaries. Each will be updated hundreds of times, so we can use a small $\alpha$ and average the luck away. We also cap each reward at 7, or one long chain would swamp all else, as in lesson 02. And we set $\gamma = 0$, because a summary says almost nothing about the board that comes next. Your
+# The disc in hand is one of seven numbers or a grey, so there are at most 8 × 7 × 7 = 392 summaries. The common ones will be updated hundreds of times, so we can use a small $\alpha$ and average the luck away. We also cap each reward at 7, or one long chain would swamp all else, as in lesson 02. And we set $\gamma = 0$, because a summary says almost nothing about the board that comes next. Your
 # loop stays as it is, for just 100 games, with 7 trials a move.
+#
+# `SummaryTable(summary)` is a table that does the filing: `Q[state, action]` is the entry for `summary(state, action)`.
 #
 # Then comes the real test. We take the trials away, so that the agent has nothing but its table.
 
@@ -294,7 +296,10 @@ def gentle_update(Q, state, action, reward, next_state):
 
 
 def playing_by(table):
-    return lambda game, state, rng: choose(game, table, state, rng)
+    def by_the_table(game, state, rng):
+        return choose(game, table, state, rng)
+
+    return by_the_table
 
 
 run([small] * 100, 7, gentle_update)
@@ -307,17 +312,18 @@ comparison
 pk.play(game, playing_by(small), seed=1)
 
 # %% [markdown]
-# The large table, without its trials, is no better than random. The small one has really learned, and it is small enough to read. Here are its values for a 3.
+# The large table, without its trials, is no better than random. The small one has really learned. A single game, like this replay, can still be short, but 300 games leave no doubt. And it is small enough to read. Here are its values for a 3, with a dot for a summary that it never met.
 #
 # *Predict: where will the highest values be?*
 
 # %%
 print("across:", *(f"{across:5}" for across in range(1, 8)))
 for down in range(1, 8):
-    print(f"down {down}:", *(f"{small.get((3, down, across), 0):5.1f}" for across in range(1, 8)))
+    values = (small.get((3, down, across)) for across in range(1, 8))
+    print(f"down {down}:", *("    ·" if value is None else f"{value:5.1f}" for value in values))
 
 # %% [markdown]
-# It has found the rule of the game: a 3 belongs in a run of three. But it is blind to all that the summary leaves out, such as the other discs that a drop would break. A larger summary would see more, and be met less often. Lesson 07
+# It has found the rule of the game: a 3 belongs in a run of three. The last rows have seldom been met, so they are still on their way up from 0. And the table is blind to all that the summary leaves out, such as the other discs that a drop would break. A larger summary would see more, and be met less often. Lesson 07
 # escapes from that trap.
 #
 # ## Suika in 32 states
@@ -332,7 +338,7 @@ print("every tenth pixel:", *pile.top_view[::10])
 pile
 
 # %% [markdown]
-# `top_view` gives the type that is seen from above at each x, with 0 for the floor.
+# `top_view` gives the type that is seen from above at each x, with 0 for the floor. Call it `view`, and the cursor's place `x`. Here the cursor is at 150, over the 5, and holds a 3.
 #
 # | feature | true if a twin is | here |
 # |---|---|---|
@@ -399,7 +405,7 @@ marks = {name: measured["median"][f"twin, {name}"] for name in ("type matching",
 pk.plot.lines(medians, x="learning rate", y="median score", marks=marks)
 
 # %% [markdown]
-# Both are a little above random, at any learning rate, and far below lesson 03's type matching. The table shows why: it has not learned to walk, even to a twin next door. A twin 30 pixels away is 30 moves away, so $\gamma = 0.9$
+# Both are above random, but no learning rate takes either as far as lesson 03's type matching, which is a rule of one line. The table shows why: it has not learned to walk, even to a twin next door. A twin 30 pixels away is 30 moves away, so $\gamma = 0.9$
 # shrinks its reward to 4%, and all those moves look alike. The agent mostly just drops where it is. The study did better by *showing* a model what to do with the same five features: `suika.agent("regression")` is that player.
 
 # %% [markdown] question="06.q1"

@@ -87,7 +87,7 @@ def stuck_discs(columns: tuple[tuple[int, ...], ...]) -> int:
 pk.check("07.2", stuck_discs)
 
 # %% [markdown]
-# We divide the counts by 10, so that all the features are of about the same size. We also add a feature that is always 1. Its weight will be the value of an empty board.
+# We divide the counts by 10, so that all the features are of about the same size. We also add a feature that is always 1. Its weight is the value to start from, before any disc is counted.
 
 # %%
 tally_of, stuck_in = pk.use("07.1", tally), pk.use("07.2", stuck_discs)
@@ -134,7 +134,9 @@ def linear_update(weights: np.ndarray, x: np.ndarray, target: float, alpha: floa
 pk.check("07.3", linear_update)
 
 # %% [markdown]
-# The kit supplies the loop. On each move, it takes the action with the highest reward plus $\gamma V$, where a lost game has $V = 0$. After each game it calls your update for every move, the last one first. To learn faster, it makes each target partly from the rewards that really followed, which is called TD(λ). We start with the study's reward: the points, and −10 for losing.
+# The kit supplies the loop. On each move, it takes the action with the highest reward plus $\gamma V$, where a lost game has $V = 0$. Games last hundreds of drops, so $\gamma$ is 0.995, with which a reward 200 drops ahead still counts for a third. After each game it calls your update for every move, the last one first. Learning from the difference between one value and the next is called **temporal-difference** learning, or **TD**. To learn faster, the kit makes each target partly from the rewards that really followed. That is TD(λ), where λ says how large a part.
+#
+# We start with the study's reward: the points, and −10 for losing.
 #
 # *Predict: random play reaches level 5.6. How far will this get?*
 
@@ -158,7 +160,7 @@ print("level:", pk.evaluate(game, by_points, games=200).mean_of("level"))
 print("weights:", *(f"{weight:,.0f}" for weight in by_points.weights[:6]), "...")
 
 # %% [markdown]
-# It does not get far, and the weights are in the millions. Lesson 02 showed why. Most rewards are 0 or 7, and then one chain pays millions. That single error throws every weight far off, and beside it −10 for losing is nothing. How this agent plays depends mostly on its last lucky chain.
+# That is little better than lesson 06's small table, and the weights are in the millions. Lesson 02 showed why. Most rewards are 0 or 7, and then one chain pays millions. That single error throws every weight far off, and beside it −10 for losing is nothing. How this agent plays depends mostly on its last lucky chain.
 #
 # ## What are we paying for?
 #
@@ -206,14 +208,15 @@ curves = {name: levels for name, (_, levels) in trained.items()}
 pk.plot.curves(curves, y="mean level", marks={"the study": 5.59})
 
 # %% [markdown]
-# Now the curves rise. The agent with tamed points scores far more *points* than the one that was paid in full. The one that is paid only to stay alive learns more slowly, as all its news comes at the end of a game, but nothing distracts it from what we measure. And the agent that is charged for each drop has learned, very well, to lose as fast as it can.
+# The agent with tamed points scores far more *points* than the one that was paid in full, and it lasts longest too. The one that is paid only to stay alive is behind it after 400 games, as all its news comes at the end of a game. And the agent that is charged for each drop has learned, very well, to lose as fast as it can.
 #
 # ## More features
 #
-# The kit has your 15 features compiled, and nine more. Let us check that yours are its first 15, and then train your update on all 24, for longer, and for survival.
+# The kit has your 15 features compiled, and nine more. Let us check that yours are its first 15, and then train your update on all 24, for longer. We pay for survival, because then a value is simply a number of drops, which we can read.
 
 # %%
 boards = pk.play(game, "random", seed=0).states
+boards += [after for board in boards for _, after, _ in game.afterstates(board)]
 same = [np.allclose(my_features(board), game.features(board)[:15]) for board in boards]
 print(f"The two agree on {sum(same)} of {len(boards)} boards.")
 
@@ -223,7 +226,17 @@ pk.record("my linear agent", results, exercise="07.3")
 print("On new games, level", results.mean_of("level"))
 
 # %% [markdown]
-# Unlike a table, these weights can be read. Each says how many drops one more of that thing is worth. (The kit's `docs/games.md` defines them all.)
+# Unlike a table, these weights can be read. Each says how many drops one more of that thing is worth, if all else stays the same. These are the nine new features:
+#
+# | feature | counts |
+# |---|---|
+# | buried greys; greys touched | greys right under a grey; greys with a number beside them |
+# | adjacent ones | pairs of 1s that touch |
+# | until rise | the drops left before the next row of greys |
+# | one short across; one short down | numbers that one more disc in that run would break |
+# | too long across | numbers less than their run across |
+# | stuck low | the same, with at least that many discs under them |
+# | roughness | the steps in height between neighbouring columns |
 #
 # *Predict: what is the worst thing to have on the board?*
 

@@ -96,8 +96,8 @@ pk.show({f"{a}: reward {r}, V = {made_up[a]}": later for a, later, r in choices}
 # $$V(\text{after}) \leftarrow V(\text{after}) + \alpha \Big( \max_{a} \big[\, r_a + V(\text{after}_a) \big] - V(\text{after}) \Big)$$
 #
 # Here $a$ runs over the legal moves of `next_state`, each with its reward $r_a$ and its afterstate
-# $\text{after}_a$. Learning from the difference between one guess and the next is called
-# **temporal-difference learning**, or TD.
+# $\text{after}_a$. This is lesson 07's **TD learning**, from the difference
+# between one guess and the next.
 #
 # ### Exercise 08.2
 #

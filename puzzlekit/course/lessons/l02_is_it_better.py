@@ -40,7 +40,8 @@ def pairs(measure: int) -> Cases:
         for luck in lucks:
             gaps = [-1 - dice.below(5), *(3 + dice.below(20) for _ in luck[1:])]
             first = [n + gap for n, gap in zip(luck, dice.shuffled(gaps), strict=True)]
-            found.append({"first": first, "second": luck, "_measure": measure})
+            first, second = (luck, first) if len(found) % 2 else (first, luck)
+            found.append({"first": first, "second": second, "_measure": measure})
         return found
 
     return cases

@@ -135,7 +135,7 @@ def probe_placement(best_placement: Function, case: Case) -> Answer:
     after, _ = game.afterstate(state, action)
     seen = three_features(after.rows, after.lines - state.lines)
     worth = sum(case["weights"][name] * seen[name] for name in seen)
-    return {"the worth of the chosen move": "it loses the game" if after.lost else worth}
+    return {"the worth of the chosen move": "none, as it loses" if after.lost else worth}
 
 
 def features_shown(case: Case) -> Html:

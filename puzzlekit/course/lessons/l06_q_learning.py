@@ -253,7 +253,7 @@ EXERCISES = [
         lambda function, case: function([list(game) for game in case["games"]]),
         [
             Part("games of different lengths", 2, diaries(2, 3, 5, 9)),
-            Part("a state that returns in its own game", 1, repeats_itself),
+            Part("a state that returns on another move", 1, repeats_itself),
         ],
         kits_revisits,
     ),

@@ -55,6 +55,8 @@ def kits_reward(points: float, lost: bool, alive: float, greed: float, penalty: 
 
 
 def columns_of(case: Case) -> Any:
+    if "columns" in case:
+        return tuple(map(tuple, case["columns"]))
     return game_of(case).parse(case.get("state") or case["after"]).columns
 
 
@@ -71,6 +73,14 @@ def just_opened(dice: Dice) -> list[Case]:
 
 def with_stuck(least: int, most: int) -> Cases:
     return positions(GAME, lambda game, state: least <= kits_stuck(state.columns) <= most, 14)
+
+
+def in_mid_chain(dice: Dice) -> list[Case]:
+    """A settled board has no number that equals one of its runs. An afterstate may."""
+    return [
+        {"columns": [[1 + dice.below(most) for _ in range(dice.below(most + 1))] for _ in range(7)]}
+        for most in [3] * 4 + [4] * 12
+    ]
 
 
 def steps(size: int) -> Cases:
@@ -121,7 +131,11 @@ EXERCISES = [
         "stuck_discs",
         20,
         lambda function, case: function(columns_of(case)),
-        [Part("one or none", 1, with_stuck(0, 1)), Part("several", 2, with_stuck(2, 49))],
+        [
+            Part("one or none", 1, with_stuck(0, 1)),
+            Part("several", 1, with_stuck(2, 49)),
+            Part("in the middle of a chain", 1, in_mid_chain),
+        ],
         kits_stuck,
     ),
     Exercise(
