@@ -27,13 +27,13 @@ class Weights(dict[str, float]):
             return cls(_checked(expect("weights", stored["weights"], dict)))
 
 
-def opened(weights: object, kind: Any, advice: str = "") -> Any:
+def opened(weights: object, kind: Any, advice: str = "", setting: str = "weights") -> Any:
     """What an agent was given to play by: something of this kind, or a file of one."""
     if isinstance(weights, (str, os.PathLike)):
         return kind.load(weights)
     if not isinstance(weights, kind):
         raise PuzzlekitError(
-            "weights must be a file, or the `.learned` of this agent's training method, "
+            f"{setting} must be a file, or the `.learned` of this agent's training method, "
             f"not {type(weights).__name__}.{advice}"
         )
     return weights

@@ -251,7 +251,7 @@ CHART = {
         "type matching": "type matching",
         "DQN": "dqn",
         "Monte Carlo": "monte_carlo",
-        "evolved + search": "best",
+        "TD + search": "best",
     },
 }
 panels = {}

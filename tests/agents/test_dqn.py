@@ -220,7 +220,9 @@ import json, sys
 sys.modules["torch"] = None
 import puzzlekit as pk
 told = [str(pk.progress()), len(pk.play("drop7", "dqn", max_moves=3).actions)]
-for needs_it in (lambda: pk.require("deep"), lambda: pk.train("drop7", "dqn")):
+pk.play("suika", "best", max_moves=1)
+trainings = lambda: pk.train("drop7", "dqn"), lambda: pk.train("suika", "outlook")
+for needs_it in (lambda: pk.require("deep"), *trainings):
     try:
         needs_it()
     except pk.PuzzlekitError as error:
@@ -231,5 +233,5 @@ print(json.dumps(told))
     progress, moves, *errors = json.loads(done.stdout)
     assert "12_fixing_dqn" in progress
     assert moves == 3
-    assert len(errors) == 2
+    assert len(errors) == 3
     assert all("start.py" in error and "[deep]" in error for error in errors)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from puzzlekit.agents.deep import checkpoints
 from puzzlekit.agents.deep.settings import Layout, Settings
 from puzzlekit.agents.deep.stored import QNetwork, Sight
 from puzzlekit.agents.deep.task import Task
@@ -43,7 +44,7 @@ class DeepQ(Trainer):
 
     @property
     def learned(self) -> QNetwork:
-        arrays = _arrays(self.learner.network.state_dict())
+        arrays = checkpoints.arrays_of(self.learner.network.state_dict())
         return QNetwork(self.task.game.name, vars(self.sight), self.layout, arrays)
 
     def step(self, number: int) -> float:
@@ -54,42 +55,22 @@ class DeepQ(Trainer):
 
     def snapshot(self) -> Arrays:
         learner = self.learner
-        groups = {
-            "network": _arrays(learner.network.state_dict()),
-            "target": _arrays(learner.target.state_dict()),
-            "memory": learner.buffer.snapshot(),
-            "count": {"games": np.array(learner.played), "moves": np.array(learner.moves)},
-        }
-        for number, moments in learner.optimizer.state_dict()["state"].items():
-            groups[f"adam{number}"] = _arrays(moments)
-        return {f"{g} {name}": array for g in groups for name, array in groups[g].items()}
+        groups = checkpoints.groups_of(self._networks(), learner.optimizer)
+        count = {"games": np.array(learner.played), "moves": np.array(learner.moves)}
+        return checkpoints.flattened(groups | {"memory": learner.buffer.snapshot(), "count": count})
 
     def restore(self, arrays: Arrays) -> None:
-        import torch
-
-        groups: dict[str, Arrays] = {}
-        for label, array in arrays.items():
-            group, name = label.split()
-            groups.setdefault(group, {})[name] = array
-
-        def tensors(group: str) -> dict[str, Any]:
-            return {name: torch.from_numpy(array) for name, array in groups[group].items()}
-
-        learner = self.learner
-        learner.network.load_state_dict(tensors("network"))
-        learner.target.load_state_dict(tensors("target"))
-        moments = {int(g.removeprefix("adam")): tensors(g) for g in groups if g.startswith("adam")}
-        learner.optimizer.load_state_dict(learner.optimizer.state_dict() | {"state": moments})
+        learner, groups = self.learner, checkpoints.grouped(arrays)
+        checkpoints.restore(groups, self._networks(), learner.optimizer)
         learner.played, learner.moves = (int(groups["count"][n]) for n in ("games", "moves"))
         if learner.moves:
             learner.buffer.restore(groups["memory"])
+
+    def _networks(self) -> dict[str, Any]:
+        return {"network": self.learner.network, "target": self.learner.target}
 
 
 def _changed(part: Any, changes: Mapping[str, Any]) -> Any:
     return dataclasses.replace(
         part, **{name: changes[name] for name in vars(part).keys() & changes}
     )
-
-
-def _arrays(tensors: Mapping[str, Any]) -> Arrays:
-    return {name: tensor.detach().cpu().numpy().copy() for name, tensor in tensors.items()}

@@ -15,10 +15,10 @@ from puzzlekit.arena.training import Trainer
 from puzzlekit.core.errors import unknown, whole
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.game import Agent
-from puzzlekit.games.suika import judging, landings, prospects, study
+from puzzlekit.games.suika import landings, planner, prospects, study
 from puzzlekit.games.suika.game import Suika
 from puzzlekit.games.suika.pile import Pile
-from puzzlekit.games.suika.rules import WIDTH, Floats
+from puzzlekit.games.suika.rules import WIDTH
 
 INPUTS = ("normal", "simple", "absolute", "relative", "prospects")
 LOSING = -3
@@ -102,18 +102,8 @@ def _places(count: int) -> landings.Places:
     return ((np.arange(count) + 0.5) * WIDTH / count).astype(np.int64)
 
 
-@functools.cache
-def _planners_weights() -> Floats:
-    return vector(shipped("data") / "weights" / "suika_best.json", judging.FEATURES)
-
-
 def _judged(state: Pile) -> float:
-    """The planner gathers the large circles at one wall. Here either wall will do."""
-    features, weights = np.empty(len(judging.FEATURES)), _planners_weights()
-    judging.measure(state._array, state._radii, state._height, state.held, features)
-    side = judging.WEIGHT_RIGHT
-    features[side] = np.copysign(features[side], weights[side])
-    return float(features @ weights)
+    return planner.tidiness(state._array, state._radii, state._height, state.held)
 
 
 AS_PUBLISHED = (

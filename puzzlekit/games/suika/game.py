@@ -65,6 +65,7 @@ class Suika(Game[Pile, Action]):
             for name in ("study_dqn", "repaired_dqn", "long_dqn")
         },
         "cross_entropy": "puzzlekit.games.suika.planner:cross_entropy",
+        "outlook": "puzzlekit.games.suika.outlook_training:OutlookLearning",
     }
 
     def __post_init__(self) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from puzzlekit.core.compiled import inline_kernel, kernel
 from puzzlekit.core.keys import DICE, derive
-from puzzlekit.games.suika import rules, twin
+from puzzlekit.games.suika import outlook, rules, twin
 from puzzlekit.games.suika.rules import DROPPED_TYPES, TENTHS, WIDTH, Circles, Floats
 
 FEATURES = (
@@ -92,6 +92,19 @@ def _neighbours(circles: Circles, radii: Floats, row: int, out: Floats) -> float
 
 
 @kernel
+def worth(circles: Circles, radii: Floats, height: int, held: int, judge: Any) -> float:
+    """`judge` is (weights, scratch, an outlook's network or none)."""
+    weights, scratch, network = judge
+    total, has_outlook = 0.0, len(network[0]) > 0
+    if has_outlook:  # which was trained to answer for the held circle
+        total, held = outlook.value(circles, radii, height, held, network), 0
+    measure(circles, radii, height, held, scratch)
+    for feature in range(len(weights)):
+        total += weights[feature] * scratch[feature]
+    return total
+
+
+@kernel
 def rate_drops(
     space: Any,
     rule_set: Any,
@@ -99,8 +112,7 @@ def rate_drops(
     box: tuple[int, int, int],
     drops: NDArray[np.int64],
     key: int,
-    weights: Floats,
-    scratch: Floats,
+    judge: Any,
     values: Floats,
 ) -> None:
     """Simulate each drop once, and value the pile. `box` is (height, held, next or 0)."""
@@ -118,7 +130,4 @@ def rate_drops(
         twin.run(bodies, contacts, now, radii, points, top_vanishes, twin.BRISK, False)
         pile = out[: twin.unload(bodies, now, out)]
         if not rules.is_over(pile, height, rest_loses):
-            measure(pile, radii, height, following, scratch)
-            values[number] = 0
-            for feature in range(len(weights)):
-                values[number] += weights[feature] * scratch[feature]
+            values[number] = worth(pile, radii, height, following, judge)
