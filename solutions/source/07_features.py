@@ -208,7 +208,7 @@ curves = {name: levels for name, (_, levels) in trained.items()}
 pk.plot.curves(curves, y="mean level", marks={"the study": 5.59})
 
 # %% [markdown]
-# The agent with tamed points scores far more *points* than the one that was paid in full, and it lasts longest too. The one that is paid only to stay alive is behind it after 400 games, as all its news comes at the end of a game. And the agent that is charged for each drop has learned, very well, to lose as fast as it can.
+# The agent with tamed points scores far more *points* than the one that was paid in full. The one that is paid only to stay alive starts more slowly, as all its news comes at the end of a game. After that their two curves overlap, so do not make much of which one won the test: the weights wander, and we stopped them somewhere. And the agent that is charged for each drop has learned, very well, to lose as fast as it can.
 #
 # ## More features
 #
