@@ -91,7 +91,10 @@ class Results(Shown):
 
     def mean_of(self, column: str) -> Estimate:
         """The mean of another column, such as `mean_of("moves")`."""
-        return statistics.mean(self._column(column))
+        values = self._column(column)
+        if column == "win" and set(values.tolist()) in ({0}, {1}):  # no spread, yet no certainty
+            return statistics.rate(int(values.sum()), len(values))
+        return statistics.mean(values)
 
     def rate(self, column: str, at_least: float) -> Estimate:
         """The share of games that reached a level, such as `rate("max_tile", 2048)`."""

@@ -24,6 +24,8 @@ Answer: TypeAlias = Any  # plain data; or {"error": ...} if the learner's code r
 Ask: TypeAlias = Callable[[Case], Answer]
 Function: TypeAlias = Callable[..., Any]
 
+NOT_FROM_RNG = "Equal seeds give different results. Draw from `rng`, not `random` or `np.random`."
+
 
 def failed(answer: Answer) -> bool:
     return isinstance(answer, dict) and "error" in answer
@@ -72,6 +74,14 @@ class Part:
 @dataclass(frozen=True)
 class ByDistribution(Part):
     """The answer is {outcome: its share of case["draws"] draws}."""
+
+    must_repeat: bool = True  # unless another part marks that
+
+    def examine(self, ask: Ask, case: Case) -> Answer:
+        answer = ask(case)
+        if self.must_repeat and not failed(answer) and ask(case) != answer:
+            return {"error": "RuntimeError", "message": NOT_FROM_RNG}
+        return answer
 
     def alike(self, case: Case, got: Answer, other: Answer) -> bool:
         if not isinstance(got, dict) or got.keys() != other.keys():

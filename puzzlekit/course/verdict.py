@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from puzzlekit.course.exercise import Answer, Exercise, failed, game_of
+from puzzlekit.course.exercise import Answer, Exercise, close, failed, game_of
 from puzzlekit.course.marking import Mark, Status, status_of
 from puzzlekit.draw.markup import Html, Shown, box, code, paragraph, show
 from puzzlekit.draw.scene import picture
 
 PICTURE_HEIGHT = 190
+LINE = 80  # characters
 POSITIONS = ("state", "after", "next_state", "board", "opening")
 
 
@@ -72,7 +73,8 @@ class Verdict(Shown):
         if exercise.details and mark.case:
             told.append(exercise.details(mark.case))
         lines = [f"{name} = {value!r}" for name, value in case.items() if name[0] != "_"]
-        lines += [f"expected: {_readable(mark.part.wanted(mark.expected))}"]
+        got, wanted = _where_they_differ(got, mark.part.wanted(mark.expected))
+        lines += [f"expected: {_readable(wanted)}"]
         if failed(got):
             lines += [f"got:      {got['error']}: {got['message']}".rstrip(": ")]
             lines += [f"at:       {got['line']}"] if got.get("line") else []
@@ -85,6 +87,15 @@ class Verdict(Shown):
 def first_failure(marks: list[Mark]) -> Mark:
     """The first failed part whose mistake has a name; or else the first failed part."""
     return min((mark for mark in marks if not mark.right), key=lambda mark: mark.mistake is None)
+
+
+def _where_they_differ(got: Answer, wanted: Answer) -> tuple[Answer, Answer]:
+    """In a long report, the entries that agree would hide the one that does not."""
+    alike = isinstance(got, dict) and isinstance(wanted, dict) and got.keys() == wanted.keys()
+    if not alike or len(_readable(wanted)) <= LINE:
+        return got, wanted
+    differing = [key for key in wanted if not close(got[key], wanted[key])]
+    return {key: got[key] for key in differing}, {key: wanted[key] for key in differing}
 
 
 def _readable(answer: Answer) -> str:

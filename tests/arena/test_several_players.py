@@ -85,3 +85,8 @@ def test_a_replay_shows_every_seat():
 def test_a_seat_must_exist():
     with pytest.raises(pk.PuzzlekitError, match="seat must be at most 2"):
         pk.play(GAME, "best", seat=3)
+
+
+def test_a_few_games_without_a_win_do_not_prove_that_there_never_is_one():
+    wins = pk.evaluate("sushigo-diet", "dps", 4, against="random", jobs=1).mean_of("win")
+    assert wins == pytest.approx((0, 0, 0.49), abs=0.005)

@@ -132,6 +132,8 @@ WRONG = {
     ),
     "04.4 one parent": ("crossover(mother, father", "crossover(mother, mother"),
     "04.5 one variance for all genes": ("np.var(best, axis=0)", "np.var(best) + np.zeros(2)"),
+    "06.1 luck from elsewhere": ("rng.integers(len(best))", "np.random.randint(len(best))"),
+    "03.6 luck from elsewhere": ("rng.integers(500)", "np.random.randint(500)"),
     "06.1 the best starts at 0": ("max(values.values())", "max(0, *values.values())"),
     "06.2 full columns tried": ("actions[rng.integers(len(actions))]", "rng.integers(7)"),
     "06.2 each column in turn": ("rng.integers(len(actions))", "_ % len(actions)"),
@@ -247,3 +249,10 @@ def test_a_wrong_answer_is_refused(name):
     verdict = pk.check(exercise.id, answer)
     assert verdict.status == "wrong"
     assert "NameError" not in repr(verdict)
+
+
+def test_a_long_report_is_cut_down_to_what_is_wrong():
+    exercise, answer = edited("13.4", "(twins + anywhere)[:count]", "anywhere")
+    told = repr(pk.check(exercise.id, answer))
+    assert "got:      twins always tried: 0" in told
+    assert "how many" not in told

@@ -66,6 +66,7 @@ EXERCISES = [
                 "each legal move equally often",
                 2,
                 with_each(both(with_legal_moves(4), with_legal_moves(2, 3)), draws=[3000]),
+                must_repeat=False,
             ),
             Part(
                 "its luck comes from rng, in any game",
