@@ -58,6 +58,8 @@ class Comparison(Shown):
         for name, results in self.results.items():
             mean, gap = self._mean(name), self.difference(name, baseline)
             verdict = "better" if gap.low > 0 else "worse" if gap.high < 0 else "cannot tell"
+            if gap.low == gap.high == 0:
+                verdict = "tied in every game"
             beside = ("", "", "") if name == baseline else (gap.value, gap.interval(), verdict)
             rows.append((name, len(results), mean.value, mean.interval(), *beside))
             notes += [f"{name}: {note}" for note in results._caveats()]

@@ -7,7 +7,8 @@ from puzzlekit.draw.markup import Html
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 980px; margin: 24px auto; padding: 0 16px; }
 h2 { margin-top: 1.6em; border-bottom: 1px solid #8886; }
-table { border-collapse: collapse; }
+table { border-collapse: collapse; margin: 12px 0 20px; }
+th { text-align: left; }
 th, td { padding: 4px 12px; border-bottom: 1px solid #8884; vertical-align: top; }
 td { white-space: pre-wrap; overflow-wrap: break-word; max-width: 720px; }
 summary { cursor: pointer; margin: 6px 0; }

@@ -7,7 +7,7 @@ from puzzlekit.draw.markup import Html, figure
 from puzzlekit.draw.player import Reel, Turn, player
 from puzzlekit.draw.scene import Scene, Sprite, label
 
-WIDTH, MARGIN, LEVEL, TOP = 600, 16, 54, 24
+WIDTH, MARGIN, LEVEL, TOP, LETTER = 600, 16, 54, 24, 8
 PAPER, LINE, LIT = "#3d4756", "#8b97a8", "#ffd54a"
 OURS, THEIRS, INK = "#9ccbf2", "#f3b1a8", "#1d232c"
 
@@ -51,24 +51,30 @@ def _depth(twig: Twig) -> int:
     return max((1 + _depth(child) for child in twig.children), default=0)
 
 
-def _room(twig: Twig, depth: int) -> int:
-    """A first move needs room for its name."""
-    return max(sum(_room(child, depth + 1) for child in twig.children), 3 if depth == 1 else 1)
+def _leaves(twig: Twig) -> int:
+    return sum(map(_leaves, twig.children)) or 1
+
+
+def _widths(twigs: Sequence[Twig], width: float, named: bool) -> list[float]:
+    """First each gets room for its name, as far as there is any. The rest goes by leaves."""
+    names = [LETTER * (len(twig.action) + 1) * named for twig in twigs]
+    squeeze, spare = width / max(width, sum(names)), max(0, width - sum(names))
+    leaves = list(map(_leaves, twigs))
+    return [n * squeeze + spare * own / sum(leaves) for n, own in zip(names, leaves, strict=True)]
 
 
 def _scene(root: Twig, height: int) -> Scene:
     me = root.children[0].mover if root.children else None
-    unit = (WIDTH - 2 * MARGIN) / _room(root, 0)
 
-    def drawn(twig: Twig, left: float, depth: int) -> Iterator[Sprite]:
-        x, y = round(left + unit * _room(twig, depth) / 2), TOP + LEVEL * depth
-        left = x - unit * sum(_room(child, depth + 1) for child in twig.children) / 2
-        for child in twig.children:
-            across = round(left + unit * _room(child, depth + 1) / 2) - x
+    def drawn(twig: Twig, left: float, width: float, depth: int) -> Iterator[Sprite]:
+        x, y = round(left + width / 2), TOP + LEVEL * depth
+        widths = _widths(twig.children, width, named=depth == 0)
+        for child, room in zip(twig.children, widths, strict=True):
+            across = round(left + room / 2) - x
             look = f'stroke="{LIT}" stroke-width="3"' if child.on_path else f'stroke="{LINE}"'
             yield Sprite(f'<path d="M0 0L{across} {LEVEL}" {look}/>', x, y)
-            yield from drawn(child, left, depth + 1)
-            left += unit * _room(child, depth + 1)
+            yield from drawn(child, left, room, depth + 1)
+            left += room
         colour = "#f3f5f8" if not depth else OURS if twig.mover == me else THEIRS
         yield Sprite(
             f'<circle r="{11 if twig.visits > 1 or depth < 2 else 6}" fill="{colour}"/>', x, y
@@ -81,4 +87,5 @@ def _scene(root: Twig, height: int) -> Scene:
 
     back = Sprite(f'<rect width="{WIDTH}" height="{height}" rx="10" fill="{PAPER}"/>')
     told = ", ".join(f"{child.action} {child.visits}" for child in root.children)
-    return Scene(WIDTH, height, (back, *drawn(root, MARGIN, 0)), f"Visits: {told or 'none'}", 0.6)
+    tree = drawn(root, MARGIN, WIDTH - 2 * MARGIN, 0)
+    return Scene(WIDTH, height, (back, *tree), f"Visits: {told or 'none'}", 0.6)

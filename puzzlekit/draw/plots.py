@@ -293,8 +293,8 @@ def trade_offs(
     from matplotlib.figure import Figure
 
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-        whole = Figure(figsize=(7, 0.5 + 1.9 * len(panels)), layout="constrained")
-        column = whole.subplots(len(panels), squeeze=False)[:, 0]
+        whole = Figure(figsize=(7, 0.5 + 2.1 * len(panels)), layout="constrained")
+        column = whole.subplots(len(panels), squeeze=False, gridspec_kw={"hspace": 0.1})[:, 0]
         for axes, (title, points) in zip(column, panels.items(), strict=True):
             line = np.reshape([points[name] for name in joined.get(title, ())], (-1, 2)).T
             axes.plot(*line, color=COLOURS[0], marker="o")

@@ -20,7 +20,7 @@ from puzzlekit.grading.sheets import shown
 
 def verdict(exercise: Exercise, outcome: Outcome, mark: float, worth: float) -> Html:
     tone: Tone = "right" if mark >= worth else "wrong" if outcome.code else "neutral"
-    title = f"{exercise.id}, {exercise.title}: {shown(mark)} of {shown(worth)}"
+    title = f"{exercise.id}, {exercise.title} · {shown(mark)} of {shown(worth)}"
     parts = " · ".join(f"{'✓' if right else '✗'} {name}" for name, right in outcome.parts.items())
     why = f"It looks as if {outcome.mistake}" if outcome.mistake else outcome.reason
     return box(

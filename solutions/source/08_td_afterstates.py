@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 08 · TD learning on afterstates
 #
-# **A study trained an agent on 200,000 games of 2048, and it scored 3,441. The agent below learned by
+# **A study trained an agent on 200,000 games of 2048, and it scored 3,441. Ours learned by
 # the same rule, from as many games. What is different?**
 #
 # You will write the study's two learners, watch them stall just as the study's did, and find the cause.

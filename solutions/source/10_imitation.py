@@ -27,9 +27,9 @@ game = pk.make("suika", controls="cursor", physics="fast", height=300)
 pk.play(game, "regression", seed=3, max_moves=8000)
 
 # %% [markdown]
-# ## A teacher
+# The cursor moves one pixel at a time, so set the replay's speed to × 12 or more.
 #
-# Its cursor moves one pixel at a time, so set the speed to × 12 or more.
+# ## A teacher
 #
 # That player was never given a point. It sees lesson 06's five answers: is a twin **under** the cursor, **next** to it on the left or right, or **anywhere** to the left or right? Poelsma (2025) made up 5,000 such inputs, labelled each with a move, and fitted a model to them. Learning from right answers is called
 # **supervised learning**.

@@ -39,7 +39,7 @@ for name in ("2048-cramped", "tetris-sprint", "drop7-sprint", "suika-crowd", "su
         print(f"{name:14}{player:7} mean {variant.headline}: {results.mean_of(variant.headline)}")
 
 # %% [markdown]
-# Playing for the old goal leaves a great deal: ten clears of four rows would earn 120,000 in the Tetris sprint. In the last two games it is worse than no plan at all.
+# Playing for the old goal leaves a great deal: ten clears of four rows would earn 120,000 in the Tetris sprint. In the last two games it does no better than random play.
 #
 # ## A first agent
 #

@@ -251,6 +251,11 @@ def test_a_comparison_says_who_is_better_than_the_last():
     ]
 
 
+def test_a_comparison_says_when_every_game_was_tied():
+    agents = {"copy": "random", "baseline": "random"}
+    assert "tied in every game" in repr(pk.compare(MINI, agents, 5, jobs=1))
+
+
 def test_jobs_come_from_the_call_and_then_the_environment(monkeypatch):
     monkeypatch.setenv("PUZZLEKIT_JOBS", " 3 ")
     assert (job_count(None), job_count(5)) == (3, 5)

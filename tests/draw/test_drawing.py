@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.draw import markup, player, plots, scene
+from puzzlekit.draw import growth, markup, player, plots, scene
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $x$"
 
@@ -74,3 +74,15 @@ def test_series_differ_in_more_than_colour():
 def test_plots_cope_with_few_or_equal_scores(scores):
     for plot in (plots.histogram({"$a": scores}), plots.curves({"$a": scores})):
         assert plot._repr_png_()[0].startswith(b"\x89PNG")
+
+
+def test_the_names_of_a_trees_first_moves_keep_apart_beside_a_bushy_branch():
+    leaf = growth.Twig("egg", 1, 1, False, ())
+    first = [leaf._replace(action=name, mover=0) for name in ("salmon", "sashimi")]
+    first.append(growth.Twig("egg", 0, 60, True, [leaf] * 60))
+    scene = growth._scene(growth.Twig("", None, 62, True, first), 200)
+    salmon, sashimi = (
+        next(sprite.x for sprite in scene.sprites if f">{name}<" in sprite[0])
+        for name in ("salmon", "sashimi")
+    )
+    assert sashimi - salmon > 50
