@@ -50,7 +50,7 @@ def test_the_bundle_works_by_itself(bundle, tmp_path):
     said = run(sys.executable, "-P", "-c", code, cwd=tmp_path, env=env)
     assert "has no solutions" in said
     assert "02_" not in said
-    assert "01.3, tile rates: 0 of" in said
+    assert "01.3, tile rates · 0 of" in said
     assert "01.4," not in said
     assert "no solutions" in puzzlekit(
         "grade", ".", "--lesson", "1", "--out", "x", cwd=tmp_path, env=env, status=1
@@ -118,6 +118,6 @@ def test_validate_grades_the_saved_file_and_warns_when_the_kernel_is_ahead(tmp_p
         nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     )
     fresh, stale = (ran.cells[number].outputs[0].text for number in (2, 4))
-    assert "01.3, tile rates: 0 of" in fresh
+    assert "01.3, tile rates · 0 of" in fresh
     assert "stale" not in fresh
     assert "stale: you last ran another `tile_rates`" in stale
