@@ -9,6 +9,8 @@ channels:
 dependencies:
   - python=3.12
   - anywidget>=0.9.13,<1
+  - charset-normalizer>=3.4,<4
+  - cloudpickle>=3,<4
   - ipykernel>=6.29,<8
   - ipython>=8.20,<10
   - ipywidgets>=8.1,<9
@@ -21,7 +23,7 @@ dependencies:
   - mdit-py-plugins>=0.4,<1
   - nbclient>=0.10,<1
   - nbformat>=5.10,<6
-  - numba>=0.61,<1
+  - numba>=0.61,<0.69
   - numpy>=2,<3
   - packaging>=23
   - pandas>=2.2,<4

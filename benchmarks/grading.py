@@ -15,8 +15,8 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from puzzlekit.course import build
-from puzzlekit.course.source import Source
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import Source
 
 
 def write_class(folder: Path, lesson: str, size: int) -> None:

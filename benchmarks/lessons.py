@@ -13,8 +13,9 @@ from typing import Any
 
 import psutil
 
-from puzzlekit.course import build, catalogue
-from puzzlekit.course.source import Source
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import Source
 
 
 def memory_of_children() -> int:

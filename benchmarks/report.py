@@ -7,8 +7,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from puzzlekit.course import build, catalogue, claims, figures, front_page
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.notebooks import front_page
 from puzzlekit.draw.markup import figure
+from puzzlekit.studies import claims, figures
 
 ROOT = Path(__file__).parent.parent
 HEAD = """# Measured figures

@@ -7,7 +7,7 @@ python benchmarks/strength.py 2048 best td         only these rows
 import argparse
 
 from puzzlekit.core.files import shipped
-from puzzlekit.course import measuring
+from puzzlekit.studies import measuring
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Measure the built-in agents.")

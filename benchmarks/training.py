@@ -15,7 +15,7 @@ from puzzlekit.agents.deep import probes
 if __name__ == "__main__":
     for name in probes.PROBES:
         started = time.perf_counter()
-        failed = probes.run(dqn.Pieces(), name).failed
+        failed = probes.run(dqn.Components(), name).failed
         print(f"{name}: {'fails' if failed else 'passes'} in {time.perf_counter() - started:.1f} s")
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "network.npz"

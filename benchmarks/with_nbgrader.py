@@ -14,8 +14,9 @@ from pathlib import Path
 
 import nbformat
 
-from puzzlekit.course import build, catalogue
-from puzzlekit.course.source import Source
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import Source
 
 
 def main(lesson: str, folder: Path) -> None:

@@ -1,7 +1,11 @@
 """A course on game AI. docs/api.md describes every public name."""
 
+from puzzlekit.core import lazy, moved
+
+moved.install()  # before any module that has old names to keep is imported
+
 from puzzlekit import agents, games
-from puzzlekit.agents.expectimax import search_tree
+from puzzlekit.agents.drawing.expectimax_tree import search_tree
 from puzzlekit.agents.table import Table
 from puzzlekit.arena.clusters import cluster
 from puzzlekit.arena.comparison import compare
@@ -15,15 +19,18 @@ from puzzlekit.arena.training import track, train
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError
 from puzzlekit.core.extras import require
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checks import check, hint, solution, use
-from puzzlekit.course.figures import measured, published
-from puzzlekit.course.standings import own_games, play_yourself, progress, record, scoreboard
+from puzzlekit.course.checking.checks import check, hint, solution, use
+from puzzlekit.course.progress.summary import progress
 from puzzlekit.draw import plots as plot
 from puzzlekit.draw.markup import show
 from puzzlekit.game import Choice, Game, State, make
-from puzzlekit.grading.packing import capstone_game, pack
-from puzzlekit.grading.validation import validate
+from puzzlekit.grading.marking.validation import validate
+from puzzlekit.grading.tournaments.packing import capstone_game, pack
+from puzzlekit.studies.figures import measured, published
+from puzzlekit.studies.scoreboard import own_games, play_yourself, record, scoreboard
 from puzzlekit.widgets import sliders
+
+__getattr__ = lazy.submodules(__name__)
 
 __all__ = [
     "AgentError",

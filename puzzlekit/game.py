@@ -29,6 +29,11 @@ Agent: TypeAlias = Callable[[Any, Any, np.random.Generator], Any]
 GAMES: dict[str, str] = {}
 AGENTS_FOR_ANY_GAME: dict[str, str] = {}
 
+ALL_NAN = (
+    "The value of every action is NaN (not a number), so none is the best. "
+    "Look for a 0 / 0, or for weights that have blown up."
+)
+
 
 class Choice(NamedTuple):
     """What an agent may return instead of a bare action, so that a replay shows its thinking."""
@@ -38,10 +43,16 @@ class Choice(NamedTuple):
 
     @classmethod
     def best(cls, values: Mapping[Any, float]) -> "Choice":
-        """The first of the actions with the highest value."""
+        """The first of the actions with the highest value. NaN is never the highest."""
         if not values:
             raise PuzzlekitError("There is no action to choose from. Is the game over?")
-        return cls(max(values, key=values.__getitem__), values)
+        best = max(values, key=values.__getitem__)
+        if values[best] != values[best]:  # only NaN differs from itself
+            numbers = [action for action, value in values.items() if value == value]
+            if not numbers:
+                raise PuzzlekitError(ALL_NAN)
+            best = max(numbers, key=values.__getitem__)
+        return cls(best, values)
 
 
 class Aim(NamedTuple):
@@ -172,7 +183,7 @@ class Game(ABC, Generic[S, A]):
         return [picture(self.step(state, action, key)[0])]
 
     def frames_for(self, state: S, action: A, key: int, seat: int) -> Sequence[Scene]:
-        """The same, with only what one seat may see."""
+        """For display only: what a move looks like to one seat, who may not see everything."""
         if self.players == 1:
             return self.frames(state, action, key)
         return [picture(self.view(self.step(state, action, key)[0], seat))]
@@ -220,6 +231,17 @@ def make(name: str, /, **options: Any) -> AnyGame:
     return game
 
 
+def foreign_state(game: AnyGame, state: object, difference: str = "") -> PuzzlekitError:
+    """The error for a state that is not the game's own. `difference` says how it differs."""
+    if not difference:
+        difference = f"it is of the type {type(state).__name__}"
+    advice = "Use the game that the position came from."
+    if type(state) is tuple:
+        advice = "A move returns two things. Write: state, reward = game.step(...)"
+    name = spec_of(game.name, game.options)
+    return PuzzlekitError(f"This is not a position of {name}: {difference}. {advice}")
+
+
 def plain_action(action: Any) -> Any:
     """An action without the NumPy or list form that it may have picked up."""
     if isinstance(action, (np.generic, np.ndarray)):
@@ -228,6 +250,7 @@ def plain_action(action: Any) -> Any:
 
 
 def as_game(game: AnyGame | str) -> AnyGame:
+    """The game itself, given either it or its name."""
     if isinstance(game, (str, int)):
         return make(game)
     if not isinstance(game, Game):
@@ -236,6 +259,7 @@ def as_game(game: AnyGame | str) -> AnyGame:
 
 
 def as_agent(game: AnyGame, agent: Agent | str) -> Agent:
+    """The agent itself, given either it or the name of a built-in one."""
     if isinstance(agent, str):
         return game.agent(agent)
     if not callable(agent):

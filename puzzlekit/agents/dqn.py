@@ -1,35 +1,172 @@
-"""The loop of DQN, for any solo game. The network and the pieces of the algorithm are passed in."""
+"""Deep Q-learning, DQN (Mnih et al. 2015), for any solo game.
+
+It is Q-learning with a neural network in place of the table. Two additions keep it stable: a
+*replay buffer* of past moves to train on, and a *target network* that changes slowly.
+
+    for each episode:
+        s = the opening position
+        until the game is over:
+            choose an action a by an ε-greedy policy on Q
+            take a, and see the reward r and the next state s'
+            add (s, a, r, s') to the replay buffer
+            every few moves:
+                sample a batch of transitions from the buffer
+                target y = r + γ max over a' of Q_target(s', a'),  or just r if the game ended
+                take one gradient step on the loss between Q(s, a) and y
+                move the weights of Q_target a fraction τ of the way to those of Q
+            s = s'
+
+`deep/task.py` says how a game becomes inputs and outputs, and `deep/settings.py` lists the
+hyperparameters.
+"""
 
 from puzzlekit.core.extras import require
 
 require("deep")
 
-import contextlib
 import copy
-import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import torch
-from torch import nn
+from numpy.typing import DTypeLike, NDArray
+from torch import Tensor, nn
 
-from puzzlekit.agents.deep.memory import mirrored
-from puzzlekit.agents.deep.pieces import LOSSES, Pieces, as_batch
+from puzzlekit.agents.deep.runtime import QValues, device_for, one_thread
 from puzzlekit.agents.deep.settings import Settings
-from puzzlekit.agents.deep.task import Inputs, Task, Transition
-from puzzlekit.arena.runner import opening, result_row
-from puzzlekit.arena.training import training_seed
+from puzzlekit.agents.deep.task import Task
+from puzzlekit.arena.episode import Episode, training_seed
 from puzzlekit.core.errors import PuzzlekitError, whole
-from puzzlekit.core.keys import agent_generator, move_keys
 from puzzlekit.game import Agent
 
-__all__ = ["Learner", "Pieces", "Settings", "Task", "Transition", "as_batch"]
+Loss: TypeAlias = Callable[[Tensor, Tensor], Tensor]
 
-KITS_PIECES = Pieces()
+LOSSES: dict[str, Loss] = {"huber": nn.functional.huber_loss, "l1": nn.functional.l1_loss}
+MAX_BUFFER_BYTES = 2 * 2**30
 
 
-class Learner:
+class Transition(NamedTuple):
+    """One move, as a replay buffer keeps it. A *batch* is the same, with a row for each move."""
+
+    inputs: Any  # what the network sees of the state
+    action: Any  # the index of the network's output
+    reward: Any
+    next_inputs: Any
+    done: Any  # whether the game ended here. One that was only cut off did not.
+
+
+class ReplayBuffer:
+    """The latest `capacity` transitions, in one array for each of their fields."""
+
+    def __init__(self, capacity: int, input_type: DTypeLike = np.float32) -> None:
+        self.capacity = capacity
+        self.types = Transition(input_type, np.int64, np.float32, input_type, np.float32)
+        self.added = 0
+        self.columns: list[NDArray[Any]] = []
+
+    def __len__(self) -> int:
+        return min(self.added, self.capacity)
+
+    def add(self, transition: Transition) -> None:
+        """Store a transition. Once the buffer is full, it takes the place of the oldest."""
+        if not self.columns:
+            self.allocate(transition)
+        row = self.added % self.capacity
+        for column, value in zip(self.columns, transition, strict=True):
+            column[row] = value
+        self.added += 1
+
+    def sample(self, count: int, rng: np.random.Generator) -> Transition:
+        """A batch of `count` transitions, drawn at random."""
+        rows = rng.integers(len(self), size=count)
+        return Transition(*(column[rows] for column in self.columns))
+
+    def allocate(self, example: Transition) -> None:
+        """Make the arrays, with room for `capacity` transitions like this one."""
+        fields = [np.asarray(value, kind) for value, kind in zip(example, self.types, strict=True)]
+        size = self.capacity * sum(field.nbytes for field in fields)
+        if size > MAX_BUFFER_BYTES:
+            raise PuzzlekitError(
+                f"A replay buffer of {self.capacity:,} such moves takes {size >> 20:,} MB, and the "
+                f"limit is {MAX_BUFFER_BYTES >> 20:,} MB. Ask for a smaller memory."
+            )
+        self.columns = [np.zeros((self.capacity, *field.shape), field.dtype) for field in fields]
+
+
+def as_batch(sample: Transition | Sequence[Transition], device: str = "cpu") -> Transition:
+    """A list of transitions, or a buffer's sample, as one tensor for each field."""
+    columns = sample if isinstance(sample, Transition) else zip(*sample, strict=True)
+    inputs, action, reward, next_inputs, done = (
+        torch.as_tensor(np.asarray(column), device=device) for column in columns
+    )
+    return Transition(
+        inputs.float(), action.long(), reward.float(), next_inputs.float(), done.float()
+    )
+
+
+@torch.no_grad()  # a target is a label, which training must not move
+def targets(target_network: nn.Module, batch: Transition, gamma: float) -> Tensor:
+    """For each transition: its reward, plus gamma times the highest Q in its next state."""
+    next_values = target_network(batch.next_inputs).amax(dim=1)
+    return batch.reward + gamma * next_values * (1 - batch.done)  # type: ignore[no-any-return]
+
+
+@torch.no_grad()
+def double_targets(
+    network: nn.Module, target_network: nn.Module, batch: Transition, gamma: float
+) -> Tensor:
+    """The targets of double DQN (van Hasselt, Guez and Silver 2016).
+
+    The maximum of noisy estimates tends to be too high. So one network picks the next action, and
+    the other says what it is worth.
+    """
+    next_actions = network(batch.next_inputs).argmax(dim=1)
+    next_values = values_of(target_network(batch.next_inputs), next_actions)
+    return batch.reward + gamma * next_values * (1 - batch.done)  # type: ignore[no-any-return]
+
+
+def training_step(
+    network: nn.Module,
+    optimizer: torch.optim.Optimizer,
+    loss_function: Loss,
+    batch: Transition,
+    target_values: Tensor,
+) -> float:
+    """One gradient step, which moves Q of each action taken towards its target."""
+    predictions = values_of(network(batch.inputs), batch.action)
+    loss = loss_function(predictions, target_values)
+    optimizer.zero_grad()
+    loss.backward()  # type: ignore[no-untyped-call]
+    optimizer.step()
+    return loss.item()
+
+
+@torch.no_grad()
+def soft_update(target_network: nn.Module, network: nn.Module, tau: float) -> None:
+    """Move the target network's weights a fraction tau of the way to the network's."""
+    for slow, fast in zip(target_network.parameters(), network.parameters(), strict=True):
+        slow.lerp_(fast, tau)  # slow += tau * (fast - slow)
+
+
+def values_of(q_values: Tensor, actions: Tensor) -> Tensor:
+    """From each row of Q values, the one for that row's action."""
+    return q_values.gather(1, actions.unsqueeze(1)).squeeze(1)
+
+
+@dataclass(frozen=True)
+class Components:
+    """The parts above that DQN is made of. Give your own in place of any of them."""
+
+    buffer: Callable[[int], Any] = ReplayBuffer  # has add, sample and a length
+    targets: Callable[..., Tensor] = targets
+    double_targets: Callable[..., Tensor] = double_targets
+    training_step: Callable[..., float] = training_step
+    soft_update: Callable[..., None] = soft_update
+
+
+class DQN:
     """Trains `network`, which takes a batch of the task's inputs and gives a row of Q for each."""
 
     def __init__(
@@ -37,102 +174,87 @@ class Learner:
         task: Task,
         network: nn.Module,
         settings: Settings,
-        pieces: Pieces = KITS_PIECES,
+        components: Components | None = None,
         seed: int = 0,
     ) -> None:
-        self.task, self.settings, self.pieces = task, settings, pieces
-        self.seed, self.device = whole("seed", seed), device_for(settings.device)
+        self.task = task
+        self.settings = settings
+        self.components = components or Components()
+        self.seed = whole("seed", seed)
+        self.device = device_for(settings.device)
         self.network = network.to(self.device)
         self.target = copy.deepcopy(network) if settings.tau < 1 else network
         self.optimizer = torch.optim.AdamW(network.parameters(), settings.learning_rate, fused=True)
-        self.buffer = pieces.buffer(settings.memory)
+        self.buffer = self.components.buffer(settings.memory)
         self.q = QValues(network, self.device)
-        self.played = self.moves = 0
-        if (given := self.q(task.inputs(task.game.start(0))).shape) != (len(task.actions),):
-            raise PuzzlekitError(
-                f"The network must give {len(task.actions)} values for a position, not {given}."
-            )
-
-    def play_game(self) -> float:
-        """Play one game, and learn on the way. Returns its result."""
-        task, game, settings = self.task, self.task.game, self.settings
-        seed = training_seed(self.seed, self.played)
-        rng, epsilon = agent_generator(seed), settings.epsilon(self.played)
-        self.optimizer.param_groups[0]["lr"] = settings.rate(self.played)
-
-        state, score, first_move = opening(game, seed), 0.0, self.moves
-        values = self.q(inputs := task.inputs(state))
-        for key in itertools.islice(move_keys(seed), settings.max_moves):
-            output = int(rng.integers(len(values)) if rng.random() < epsilon else values.argmax())
-            next_state, points = game.step(state, task.action(state, output), key)
-            reward, done = task.reward(state, next_state, points), not game.actions(next_state)
-            values = self.q(next_inputs := task.inputs(next_state))
-
-            move = Transition(inputs, output, reward, next_inputs, done)
-            flip = settings.mirror and rng.random() < 0.5
-            self.buffer.add(mirrored(move, task) if flip else move)
-
-            self.moves += 1
-            if self.moves % settings.every == 0 and len(self.buffer) >= settings.batch:
-                self.learn(as_batch(self.buffer.sample(settings.batch, rng), self.device))
-            state, inputs, score = next_state, next_inputs, score + points
-            if done:
-                break
-        self.played += 1
-        return float(
-            result_row(game, state, seed, 0, score, self.moves - first_move)[game.headline]
-        )
-
-    def learn(self, batch: Transition) -> None:
-        """One training step."""
-        pieces, settings = self.pieces, self.settings
-        if settings.double:
-            targets = pieces.double_targets(self.network, self.target, batch, settings.gamma)
-        else:
-            targets = pieces.targets(self.target, batch, settings.gamma)
-        pieces.training_step(self.network, self.optimizer, LOSSES[settings.loss], batch, targets)
-        if self.target is not self.network:
-            pieces.follow(self.target, self.network, settings.tau)
+        self.played = 0  # games
+        self.moves = 0  # in all those games
+        task.check_outputs(self.q)
 
     def games(self) -> Iterator[float]:
-        """The result of each game that is left. After an interrupt, call it again to go on."""
+        """Train, and yield the result of each game. After an interrupt, call it again to go on."""
         while self.played < self.settings.games:
             with one_thread():
                 result = self.play_game()
             yield result
 
+    def play_game(self) -> float:
+        """Play one game, and learn on the way. Returns its result."""
+        task = self.task
+        settings = self.settings
+        epsilon = settings.epsilon(self.played)
+        self.optimizer.param_groups[0]["lr"] = settings.rate(self.played)
+        episode = Episode(task.game, training_seed(self.seed, self.played), settings.max_moves)
+        rng = episode.rng
+
+        inputs = task.inputs(episode.state)
+        q_values = self.q(inputs)
+        while not episode.over:
+            if rng.random() < epsilon:
+                action = int(rng.integers(len(task.actions)))
+            else:
+                action = int(q_values.argmax())
+            state = episode.state
+            next_state, points = episode.step(task.action(state, action))
+            reward = task.reward(state, next_state, points)
+            next_inputs = task.inputs(next_state)
+            q_values = self.q(next_inputs)
+
+            transition = Transition(inputs, action, reward, next_inputs, episode.terminal)
+            if settings.mirror and rng.random() < 0.5:
+                transition = mirrored(transition, task)
+            self.buffer.add(transition)
+
+            self.moves += 1
+            if self.moves % settings.every == 0 and len(self.buffer) >= settings.batch:
+                self.learn(as_batch(self.buffer.sample(settings.batch, rng), self.device))
+            inputs = next_inputs
+        self.played += 1
+        return float(episode.headline())
+
+    def learn(self, batch: Transition) -> None:
+        """Train on one batch."""
+        parts = self.components
+        settings = self.settings
+        if settings.double:
+            y = parts.double_targets(self.network, self.target, batch, settings.gamma)
+        else:
+            y = parts.targets(self.target, batch, settings.gamma)
+        parts.training_step(self.network, self.optimizer, LOSSES[settings.loss], batch, y)
+        if self.target is not self.network:
+            parts.soft_update(self.target, self.network, settings.tau)
+
     def agent(self) -> Agent:
-        """An agent that plays by a copy of the network as it is now."""
+        """The greedy policy, by a copy of the network as it is now."""
         return self.task.agent(QValues(copy.deepcopy(self.network).cpu(), "cpu"))
 
 
-@dataclass
-class QValues:
-    """A network's values for the inputs of one position."""
-
-    network: nn.Module
-    device: str
-
-    def __call__(self, inputs: Inputs) -> Inputs:
-        with torch.inference_mode():
-            batch = torch.as_tensor(np.asarray(inputs, np.float32)[None], device=self.device)
-            values: Inputs = self.network(batch).cpu().numpy()[0]
-        return values
-
-
-def device_for(wanted: str) -> str:
-    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    if not present.get(wanted, True):
-        raise PuzzlekitError(f"PyTorch finds no {wanted} device here. Try device=cpu.")
-    return wanted if wanted != "auto" else "cuda" if present["cuda"] else "cpu"
-
-
-@contextlib.contextmanager
-def one_thread() -> Iterator[None]:
-    """Networks this small only lose time to more, and one thread gives the same sums each run."""
-    usual = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(usual)
+def mirrored(transition: Transition, task: Task) -> Transition:
+    """The same move with left and right swapped, if the task allows that: a free example."""
+    if task.mirrored is None:
+        return transition
+    return transition._replace(
+        inputs=task.mirrored(transition.inputs),
+        action=len(task.actions) - 1 - transition.action,
+        next_inputs=task.mirrored(transition.next_inputs),
+    )

@@ -1,6 +1,12 @@
-"""The loop of evolution, for any solo game. How to breed the next generation is passed in.
+"""Evolving the weights of an agent, in any solo game.
 
 A *genome* is an array with a weight for each feature, and a *population* is a list of genomes.
+
+    for each generation:
+        the fitness of each genome = how well an agent plays with those weights
+        population = breed(population, fitnesses)
+
+`run` is given the function that breeds. `genetic.py` and `cross_entropy.py` are two ways to do it.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -11,9 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.agents.weights import Weights
+from puzzlekit.arena.episode import training_rng
 from puzzlekit.arena.evaluation import mean_results
 from puzzlekit.core.errors import PuzzlekitError, whole
-from puzzlekit.core.keys import TRAINING_GAME, agent_generator, game_seeds
+from puzzlekit.core.keys import TRAINING_GAME, game_seeds
 from puzzlekit.draw import plots
 from puzzlekit.draw.live import Progress, announce
 from puzzlekit.draw.markup import Html, Shown, figure, paragraph, stack, table
@@ -23,7 +30,8 @@ Array: TypeAlias = NDArray[np.float64]
 # breed(population, fitnesses, rng) -> the next population
 Breed: TypeAlias = Callable[[list[Array], list[float], np.random.Generator], Any]
 
-MAX_GAMES, MAX_GENERATIONS = 100_000, 100_000
+MAX_GAMES = 100_000
+MAX_GENERATIONS = 100_000
 
 
 @dataclass(frozen=True)
@@ -50,20 +58,23 @@ class Trial:
             raise PuzzlekitError(f"agent must be a function of the weights, not {self.agent!r}.")
         whole("games", self.games, 1, MAX_GAMES)
         whole("max_moves", self.max_moves)
-        vars(self).update(game=as_game(self.game), features=names)
+        object.__setattr__(self, "game", as_game(self.game))  # the class is frozen
+        object.__setattr__(self, "features", names)
 
     def weights(self, genome: Array) -> Weights:
+        """A genome as {feature: weight}."""
         if np.shape(genome) != (len(self.features),):
             raise PuzzlekitError(f"A genome is {len(self.features)} numbers, not {genome!r:.100}")
         return Weights(zip(self.features, map(float, genome), strict=True))
 
     def player(self, weights: Mapping[str, float]) -> Agent:
+        """The agent that plays by these weights."""
         if self.agent is None:
             return self.game.agent("weighted", weights=weights)
         return self.agent(Weights(weights))
 
     def fitnesses(self, population: Array, seed: int, generation: int) -> list[float]:
-        """All genomes play the same games, and each generation plays new ones."""
+        """The fitness of each genome. All play the same games, and each generation new ones."""
         seeds = game_seeds(seed, self.games, TRAINING_GAME, generation * self.games)
         agents = [self.player(self.weights(g)) for g in _checked(population, len(self.features))]
         return mean_results(self.game, agents, seeds, self.measure, self.max_moves)
@@ -88,13 +99,16 @@ class Evolution(Shown):
         return self._trial.weights(self.populations[-1].mean(axis=0))
 
     def plot_fitness(self, log: bool = False) -> plots.Plot:
+        """The highest and the mean fitness of each generation."""
         series = {
             "the fittest": [max(each) for each in self.fitnesses],
             "the mean": [float(np.mean(each)) for each in self.fitnesses],
         }
-        return plots.lines(series, "generation", f"fitness ({self._trial.measure})", log="y" * log)
+        y = f"fitness ({self._trial.measure})"
+        return plots.lines(series, "generation", y, log="y" if log else "")
 
     def plot_genes(self) -> plots.Plot:
+        """The population's mean weight of each feature, in each generation."""
         means = np.transpose([genomes.mean(axis=0) for genomes in self.populations]).tolist()
         genes = dict(zip(self._trial.features, means, strict=True))
         return plots.lines(genes, "generation", "the population's mean weight")
@@ -113,24 +127,25 @@ class Evolution(Shown):
 
 def run(trial: Trial, population: Any, breed: Breed, generations: int, seed: int = 0) -> Evolution:
     """Measure, breed, and repeat, with a live curve. Ctrl-C keeps the finished generations."""
-    story, rng = Evolution(trial, [], []), agent_generator(whole("seed", seed))
+    history = Evolution(trial, [], [])
+    rng = training_rng(whole("seed", seed))
     generations = whole("generations", generations, 1, MAX_GENERATIONS)
-    with Progress("evolution", generations, "generations", plot=story.plot_fitness) as progress:
+    with Progress("evolution", generations, "generations", plot=history.plot_fitness) as progress:
         try:
             for generation in range(generations):
-                if generation:
-                    parents = list(story.populations[-1].copy())
-                    population = breed(parents, list(story.fitnesses[-1]), rng)
+                if generation > 0:
+                    parents = list(history.populations[-1].copy())
+                    population = breed(parents, list(history.fitnesses[-1]), rng)
                 genomes = _checked(population, len(trial.features))
-                story.fitnesses.append(trial.fitnesses(genomes, seed, generation))
-                story.populations.append(genomes)
+                history.fitnesses.append(trial.fitnesses(genomes, seed, generation))
+                history.populations.append(genomes)
                 progress.advance()
         except KeyboardInterrupt:
-            if not story.populations:
+            if not history.populations:
                 raise
-            del story.fitnesses[len(story.populations) :]
-            announce(paragraph(f"Interrupted after {len(story.populations)} generations."))
-    return story
+            del history.fitnesses[len(history.populations) :]
+            announce(paragraph(f"Interrupted after {len(history.populations)} generations."))
+    return history
 
 
 def _checked(population: Any, genes: int) -> Array:

@@ -1,71 +1,77 @@
-"""Expectimax for any solo game, as a tree that can be looked at.
+"""Expectimax: look ahead in a solo game with luck (Russell and Norvig 2021, "Stochastic Games").
 
-Depth counts the player's moves. At depth 1 the search tries each move and values the
-afterstate; each further level goes through what chance may do, and then tries each move again.
+The tree has two kinds of node, which take turns. At a state the player chooses, and takes the
+maximum. At an afterstate chance chooses, and the outcomes are averaged.
+
+    max_value(s, depth):
+        return the maximum, over the actions, of  r + chance_value(after, depth − 1)
+
+    chance_value(after, depth):
+        if depth is 0: return evaluate(after)
+        return the sum, over the outcomes s', of  p(s') max_value(s', depth)
+
+Depth counts the player's moves. So a search of depth 1 tries each move, and evaluates its
+afterstate.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from puzzlekit.core.errors import PuzzlekitError, number, whole
-from puzzlekit.core.keys import Rng
-from puzzlekit.draw.markup import Html, figure
-from puzzlekit.draw.scene import picture
-from puzzlekit.draw.tree import Branch, explorer
 from puzzlekit.game import Agent, AnyGame, Choice
 
+# The evaluation function: an estimate of the reward still to come from an afterstate.
 Evaluation: TypeAlias = Callable[[Any], float]
 
 SAMPLES = 5
 MAX_DEPTH = 20
-MAX_BOARDS_DRAWN = 3000
 
 
-class Node(NamedTuple):
-    """A position in the tree. An afterstate is reached by an action, a state by a probability."""
+@dataclass
+class Expectimax:
+    """One search. `likelihood` is the probability that chance leads to a node from the root."""
 
-    position: Any
-    action: Any
-    probability: float
-    worth: float  # the reward for getting here, plus the value of being here
-    children: list["Node"]
-
-
-@dataclass(frozen=True)
-class Search:
     game: AnyGame
     evaluate: Evaluation
-    cutoff: float  # an afterstate that is less likely than this is evaluated, not searched
+    rng: np.random.Generator
+    cutoff: float  # a node that is less likely than this is evaluated, and not searched
     lost: float  # the value of a finished game
     samples: int  # how often chance is tried, in a game that cannot list its outcomes
-    rng: np.random.Generator
 
-    def moves(self, state: Any, depth: int, likelihood: float = 1) -> list[Node]:
-        """A node for each move from `state`."""
-        nodes = []
+    def action_values(self, state: Any, depth: int, likelihood: float = 1) -> dict[Any, float]:
+        """For each action: its reward, plus the value of its afterstate."""
+        values = {}
         for action in self.game.candidates(state):
             after, reward = self.game.afterstate(state, action)
-            deeper = depth > 1 and likelihood >= self.cutoff
-            luck = list(self._luck(after, depth - 1, likelihood)) if deeper else []
-            value = _average(luck) if luck else self.evaluate(after)
-            nodes.append(Node(after, action, 1, reward + value, luck))
-        return nodes
+            values[action] = reward + self.chance_value(after, depth - 1, likelihood)
+        return values
 
-    def futures(self, after: Any) -> Sequence[tuple[float, Any, float]]:
-        """The game's list of outcomes, or else some samples."""
-        return self.game.outcomes(after) or [
-            (1 / self.samples, *self.game.chance(after, self.rng)) for _ in range(self.samples)
-        ]
+    def max_value(self, state: Any, depth: int, likelihood: float = 1) -> float:
+        """The value of a state: that of its best action."""
+        values = self.action_values(state, depth, likelihood)
+        return max(values.values(), default=self.lost)
 
-    def _luck(self, after: Any, depth: int, likelihood: float) -> Iterator[Node]:
-        for probability, state, reward in self.futures(after):
-            replies = self.moves(state, depth, likelihood * probability)
-            value = max((node.worth for node in replies), default=self.lost)
-            yield Node(state, None, probability, reward + value, replies)
+    def chance_value(self, after: Any, depth: int, likelihood: float) -> float:
+        """The value of an afterstate: the average over what chance may do."""
+        if depth == 0 or likelihood < self.cutoff:
+            return self.evaluate(after)
+        terms = []
+        for probability, state, reward in self.outcomes(after):
+            value = reward + self.max_value(state, depth, likelihood * probability)
+            terms.append(probability * value)
+        return math.fsum(terms)
+
+    def outcomes(self, after: Any) -> Sequence[tuple[float, Any, float]]:
+        """Each (probability, state, reward) that may follow; or, failing a list, some samples."""
+        listed = self.game.outcomes(after)
+        if listed:
+            return listed
+        sampled = [self.game.chance(after, self.rng) for _ in range(self.samples)]
+        return [(1 / self.samples, state, reward) for state, reward in sampled]
 
 
 def expectimax(
@@ -76,91 +82,45 @@ def expectimax(
     lost: float = 0,
     samples: int = SAMPLES,
 ) -> Agent:
-    """The move with the most reward to come. Without `evaluate`, every leaf is worth 0."""
-    limits, value = _limits(game, depth, cutoff, lost, samples), _evaluation(evaluate)
+    """The agent that searches `depth` moves ahead. Without `evaluate`, every leaf is worth 0."""
+    check_settings(game, depth, cutoff, lost, samples)
+    evaluation = as_evaluation(evaluate)
 
     def agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Choice:
-        nodes = Search(game.model(), value, *limits, np.random.default_rng(rng)).moves(state, depth)
-        return Choice.best({node.action: node.worth for node in nodes})
+        rng = np.random.default_rng(rng)  # it may be given as a whole number
+        search = Expectimax(game.model(), evaluation, rng, cutoff, lost, samples)
+        return Choice.best(search.action_values(state, depth))
 
     return agent
 
 
 def greedy(game: AnyGame, evaluate: Evaluation | None = None) -> Agent:
-    """The move with the most reward plus `evaluate(afterstate)`: a search of depth 1."""
-    value = _evaluation(evaluate)
+    """The agent that takes the highest reward + evaluate(afterstate): a search of depth 1."""
+    evaluation = as_evaluation(evaluate)
 
     def agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Choice:
-        root = Search(game, value, 0, 0, 1, rng).moves(game.sample(state, rng), 1)
-        return Choice.best({node.action: node.worth for node in root})
+        state = game.sample(state, rng)  # a guess at any hidden cards
+        values = {}
+        for action in game.candidates(state):
+            after, reward = game.afterstate(state, action)
+            values[action] = reward + evaluation(after)
+        return Choice.best(values)
 
     return agent
 
 
-def search_tree(
-    game: AnyGame,
-    state: Any,
-    evaluate: Evaluation,
-    depth: int = 2,
-    *,
-    cutoff: float = 0,
-    lost: float = 0,
-    rng: Rng = 0,
-) -> Html:
-    """The expectimax tree under `state`, to explore in a notebook."""
-    if not game.actions(state):
-        raise PuzzlekitError(f"The game is over, so there is nothing to search:\n\n{state}")
-    limits, value = _limits(game, depth, cutoff, lost, SAMPLES), _evaluation(evaluate)
-    leaves = 0
-
-    def counted(after: Any) -> float:
-        nonlocal leaves
-        leaves += 1
-        if leaves > MAX_BOARDS_DRAWN:
-            raise PuzzlekitError(
-                f"This tree has more than {MAX_BOARDS_DRAWN:,} leaves, which is too many to draw. "
-                "Try less depth, a cut-off or a fuller board."
-            )
-        return value(after)
-
-    moves = Search(game, counted, *limits, np.random.default_rng(rng)).moves(state, depth)
-    root = Node(state, None, 1, max(node.worth for node in moves), moves)
-    return explorer(_branch(root, "now"), f"Expectimax to depth {depth}, with {leaves:,} leaves.")
-
-
-def _branch(node: Node, label: str, best: bool = False) -> Branch:
-    worth, children = figure(node.worth), node.children
-    if node.action is None:
-        top = max(children, key=lambda child: child.worth, default=None)
-        branches = [_branch(child, str(child.action), child is top) for child in children]
-        heading = f"MAX: the player takes the best (★) of these {len(children)} moves: {worth}"
-        leaf = f"The game is over here, which counts as {worth}."
-    else:
-        branches = [_branch(child, f"{100 * child.probability:.3g}%") for child in children]
-        mean = _average(children)
-        heading = (
-            f"CHANCE: these {len(children)} outcomes average {figure(mean)}; "
-            f"with the move's {figure(round(node.worth - mean, 6))} points: {worth}"
-        )
-        leaf = f"LEAF: the search stops. The move's points plus this board's evaluation: {worth}"
-    scene = picture(node.position)
-    return Branch(scene, label, node.worth, heading if children else leaf, best, branches)
-
-
-def _average(nodes: list[Node]) -> float:
-    return math.fsum(node.probability * node.worth for node in nodes)
-
-
-def _limits(
-    game: AnyGame, depth: int, cutoff: float, lost: float, samples: int
-) -> tuple[float, float, int]:
+def check_settings(game: AnyGame, depth: int, cutoff: float, lost: float, samples: int) -> None:
+    """Refuse a search that cannot be run."""
     if game.players > 1:
         raise PuzzlekitError(f"Expectimax is for one player, and {game.name} has {game.players}.")
     whole("depth", depth, 1, MAX_DEPTH)
-    return number("cutoff", cutoff, 0, 1), number("lost", lost), whole("samples", samples, 1)
+    number("cutoff", cutoff, 0, 1)
+    number("lost", lost)
+    whole("samples", samples, 1)
 
 
-def _evaluation(evaluate: Evaluation | None) -> Evaluation:
+def as_evaluation(evaluate: Evaluation | None) -> Evaluation:
+    """The evaluation function that was given; or, for None, one that is always 0."""
     if evaluate is None:
         return lambda after: 0
     if not callable(evaluate):

@@ -1,4 +1,4 @@
-"""The simplest store of values."""
+"""Value functions that are tables."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, Protocol
@@ -7,7 +7,11 @@ import numpy as np
 
 
 class Values(Protocol):
-    """What a learner asks of a store: a table, or a network."""
+    """A value function: a table, or a network.
+
+    `V[key]` reads a value. `V.nudge(key, amount)` is `V[key] += amount`, in a form that a network
+    can offer too: it shares the amount out among the weights that make up that value.
+    """
 
     def __getitem__(self, key: Any, /) -> float: ...
 
@@ -29,7 +33,7 @@ class Table(dict[Hashable, float]):
 
 
 class SummaryTable(Table):
-    """`Q[state, action]`, kept under `summary(state, action)`: moves that look alike share it."""
+    """State aggregation: moves with the same `summary(state, action)` share `Q[state, action]`."""
 
     def __init__(self, summary: Callable[[Any, Any], Hashable]) -> None:
         self.summary = summary

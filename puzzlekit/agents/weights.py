@@ -28,7 +28,7 @@ class Weights(dict[str, float]):
 
 
 def opened(weights: object, kind: Any, advice: str = "", setting: str = "weights") -> Any:
-    """What an agent was given to play by: something of this kind, or a file of one."""
+    """`weights` as an object of the class `kind`. It may be given as one, or as a file of one."""
     if isinstance(weights, (str, os.PathLike)):
         return kind.load(weights)
     if not isinstance(weights, kind):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from puzzlekit.arena import statistics
+from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.arena.evaluation import check_measure, evaluate
 from puzzlekit.arena.results import Results
-from puzzlekit.arena.runner import MAX_MOVES
 from puzzlekit.arena.statistics import Estimate
 from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.draw import plots
@@ -32,8 +32,9 @@ class Comparison(Shown):
         for agent in (name, other):
             if agent not in self.results:
                 raise unknown("agent in this comparison called", agent, self.results)
-        ours, theirs = (self.results[agent]._column(self.measure) for agent in (name, other))
-        shared = min(len(ours), len(theirs))
+        ours = self.results[name].column(self.measure)
+        theirs = self.results[other].column(self.measure)
+        shared = min(len(ours), len(theirs))  # an interrupted run has fewer games
         return statistics.mean(ours[:shared].astype(float) - theirs[:shared])
 
     @property
@@ -49,20 +50,21 @@ class Comparison(Shown):
     def plot(self) -> plots.Plot:
         if self.measure == "win":  # boxes of 0s and 1s would show nothing
             return plots.intervals({"": {n: self._mean(n) for n in self.results}}, "share of wins")
-        games = {name: results._column(self.measure) for name, results in self.results.items()}
+        games = {name: results.column(self.measure) for name, results in self.results.items()}
         return plots.boxes(games, list(map(self._mean, self.results)), self.measure)
 
     def summary(self) -> Html:
         *_, baseline = self.results
-        rows, notes = [], []
+        rows = []
+        notes = []
         for name, results in self.results.items():
-            mean, gap = self._mean(name), self.difference(name, baseline)
-            verdict = "better" if gap.low > 0 else "worse" if gap.high < 0 else "cannot tell"
-            if gap.low == gap.high == 0:
-                verdict = "tied in every game"
-            beside = ("", "", "") if name == baseline else (gap.value, gap.interval(), verdict)
+            mean = self._mean(name)
+            gap = self.difference(name, baseline)
+            beside = (
+                ("", "", "") if name == baseline else (gap.value, gap.interval(), _verdict(gap))
+            )
             rows.append((name, len(results), mean.value, mean.interval(), *beside))
-            notes += [f"{name}: {note}" for note in results._caveats()]
+            notes += [f"{name}: {note}" for note in results.caveats()]
         notes += [f"{name}: Interrupted before any game." for name in self._not_played]
         header = ["", "games", f"mean {self.measure}", "95% interval"]
         header += [f"minus {baseline}", "95% interval", ""]
@@ -74,6 +76,14 @@ class Comparison(Shown):
     def _ipython_display_(self) -> None:
         announce(self.summary())
         announce(self.plot())
+
+
+def _verdict(gap: Estimate) -> str:
+    if gap.low > 0:
+        return "better"
+    if gap.high < 0:
+        return "worse"
+    return "tied in every game" if gap.low == gap.high == 0 else "cannot tell"
 
 
 def compare(

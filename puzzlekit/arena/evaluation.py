@@ -1,61 +1,23 @@
 """Many games, on all cores."""
 
 import contextlib
-import dataclasses
-import functools
-import os
-import pickle
 import time
-import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
-from concurrent.futures import BrokenExecutor
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlekit.arena import clusters
+from puzzlekit.arena.batches import Batch, Played, split
+from puzzlekit.arena.episode import MAX_MOVES, Episode
 from puzzlekit.arena.results import Results, Run
-from puzzlekit.arena.runner import MAX_MOVES, Match, Stop, opening, result_row
-from puzzlekit.core.errors import PuzzlekitError, unknown, whole
-from puzzlekit.core.files import Arrays
+from puzzlekit.arena.runner import Match
+from puzzlekit.arena.workers import NamedMatch, job_count, play_all
+from puzzlekit.core.errors import unknown, whole
 from puzzlekit.core.keys import game_seeds
-from puzzlekit.draw.live import Progress, announce
-from puzzlekit.draw.markup import paragraph
+from puzzlekit.draw.live import Progress
 from puzzlekit.game import Agent, AnyGame, as_game, name_of
 
 MAX_GAMES = 10_000_000
-MAX_JOBS = 1024
-TRIAL_MOVES = 12
-SLOW_MOVE = 0.0005  # seconds in a kernel, beside which a wait for the GIL is short
-
-Task = tuple[Match, NDArray[np.int64], int]  # some games, and the number of the first
-Batch = tuple[dict[str, Any], float]  # columns, and the CPU seconds that they took
-
-
-class CompiledAgent(ABC):
-    """An agent whose work is done in kernels. They release the GIL, so threads can share it."""
-
-    games_per_batch = 1
-
-    @abstractmethod
-    def __call__(self, game: Any, state: Any, rng: np.random.Generator) -> Any: ...
-
-    def play_batch(
-        self, game: Any, seeds: NDArray[np.int64], max_moves: int, stop: Stop
-    ) -> Arrays | None:
-        """Whole solo games in kernels, with the results of Match.run; None if it has no such."""
-        return None
-
-    def play_against(
-        self, game: Any, rival: Agent, seeds: NDArray[np.int64], first: int, max_moves: int
-    ) -> Arrays | None:
-        """The same, with `rival` in the other seats. `first` is the number of the first game."""
-        return None
-
-    def games_against(self, rival: Agent | None) -> int:
-        return self.games_per_batch
 
 
 def evaluate(
@@ -74,21 +36,19 @@ def evaluate(
     """
     match = Match.of(as_game(game), agent, against, max_moves)
     seeds = game_seeds(whole("seed", seed), whole("games", games, 1, MAX_GAMES))
-    size = _batch_size(match, len(seeds))
-    tasks = [(match, seeds[first : first + size], first) for first in range(0, len(seeds), size)]
-    batches: list[Batch] = []
-    names = (agent, against) if isinstance(agent, str) and isinstance(against or "", str) else None
+    results = play_all(split(match, seeds), job_count(jobs), _by_names(match, agent, against))
+    finished: list[Played] = []
     started = time.perf_counter()
     try:
         with (
             Progress(name_of(match.agent), len(seeds), "games") as progress,
-            contextlib.closing(_batches(tasks, job_count(jobs), names)) as coming,
+            contextlib.closing(results),
         ):
-            for batch in coming:
-                batches.append(batch)
-                progress.advance(len(batch[0]["seed"]))
+            for played in results:
+                finished.append(played)
+                progress.advance(len(played.columns["seed"]))
     except KeyboardInterrupt:
-        if not batches:
+        if not finished:
             raise
     run = Run(
         game=match.game.name,
@@ -100,10 +60,13 @@ def evaluate(
         max_moves=match.max_moves,
         milestones=list(match.game.milestones),
         seconds=time.perf_counter() - started,
-        cpu_seconds=sum(seconds for _, seconds in batches),
+        cpu_seconds=sum(played.cpu_seconds for played in finished),
     )
-    parts = [columns for columns, _ in batches]
-    return Results(run, {name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+    columns = {
+        name: np.concatenate([played.columns[name] for played in finished])
+        for name in finished[0].columns
+    }
+    return Results(run, columns)
 
 
 def mean_results(
@@ -111,136 +74,23 @@ def mean_results(
 ) -> list[float]:
     """Each agent's mean on the same few games. The agents, not the games, share out the cores."""
     check_measure(game, measure)
-    tasks = [(Match.of(game, agent, None, max_moves), seeds, 0) for agent in agents]
-    with contextlib.closing(_batches(tasks, job_count(None))) as coming:
-        return [float(np.mean(columns[measure])) for columns, _ in coming]
+    batches = [Batch(Match.of(game, agent, None, max_moves), seeds) for agent in agents]
+    with contextlib.closing(play_all(batches, job_count(None))) as results:
+        return [float(np.mean(played.columns[measure])) for played in results]
 
 
 def check_measure(game: AnyGame, measure: str) -> str:
     """Refuse a misspelt measure before any game is played."""
-    columns = result_row(game, opening(game, 0), 0, 0, 0, 0)
+    columns = Episode(game, seed=0).result()
     if not isinstance(measure, str) or measure not in columns:
         raise unknown(f"measure of {game.name} called", measure, columns)
     return measure
 
 
-def job_count(jobs: int | None) -> int:
-    """`jobs`, or PUZZLEKIT_JOBS, or every core that this process may use."""
-    import joblib
-
-    setting = os.environ.get("PUZZLEKIT_JOBS", "").strip()
-    if jobs is None and setting:
-        value = int(setting) if setting.removeprefix("-").isdecimal() else setting
-        return job_count(-1) if value == -1 else whole("PUZZLEKIT_JOBS", value, 1, MAX_JOBS)
-    return int(joblib.cpu_count()) if jobs in (None, -1) else whole("jobs", jobs, 1, MAX_JOBS)
-
-
-def _batches(tasks: list[Task], jobs: int, names: Any = None) -> Generator[Batch, None, None]:
-    """In the order of the tasks, so that an interrupted run does not favour short games."""
-    done = 0
-    if clusters.in_use():
-        yield from _on_cluster(tasks, names)
-        return
-    if jobs > 1 and len(tasks) > 1:
-        with contextlib.closing(_in_parallel(tasks, jobs)) as coming:
-            for batch in coming:
-                yield batch
-                done += 1
-    for task in tasks[done:]:
-        yield _play_batch(*task)
-
-
-def _batch_size(match: Match, games: int) -> int:
-    """Sending a task costs about as much as a few moves, so a long run sends several games."""
-    least = min(1 + games // 500, 16)
-    if isinstance(match.agent, CompiledAgent):
-        return max(least, match.agent.games_against(match.against))
-    return least
-
-
-def _suits_threads(match: Match, seeds: NDArray[np.int64]) -> bool:
-    """Threads start at once and share a network. But if each move passes through Python and is
-    quick, they spend their time handing the GIL to each other, and are slower than one core."""
-    if not all(isinstance(agent, CompiledAgent) for agent in match.seats(0)):
-        return False
-    trial = dataclasses.replace(match, max_moves=TRIAL_MOVES)
-    if _in_kernels(trial, seeds[:1], 0, Stop()) is not None:
-        return True
-    dataclasses.replace(match, max_moves=match.game.players).run(int(seeds[0]))  # loads the kernels
-    columns, seconds = _play_batch(trial, seeds[:1], 0)
-    return bool(seconds > SLOW_MOVE * columns["moves"][0])
-
-
-def _in_parallel(tasks: list[Task], jobs: int) -> Generator[Batch, None, None]:
-    """Ends early if the agents cannot be sent to the workers."""
-    import joblib
-    from joblib.externals.loky.process_executor import TerminatedWorkerError
-
-    match, seeds, _ = tasks[0]
-    stop = Stop()
-    pool = joblib.Parallel(
-        jobs,
-        prefer="threads" if _suits_threads(match, seeds) else "processes",
-        return_as="generator",
-        mmap_mode="c",  # workers share large arrays, such as a network, until they write to them
-    )
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*tasks (have been|which were still)", UserWarning)
-        try:
-            yield from pool(joblib.delayed(_play_batch)(*task, stop) for task in tasks)
-        except TerminatedWorkerError as error:
-            raise PuzzlekitError(
-                f"A process that was playing {name_of(match.agent)} died. It may have crashed, or "
-                "run out of memory. Try fewer jobs."
-            ) from error
-        except (pickle.PicklingError, BrokenExecutor):
-            note = (
-                "Playing on one core: an agent uses something that cannot be sent to other "
-                "processes, such as a `functools.cache` function, an open file or a widget."
-            )
-            announce(paragraph(note))
-        finally:
-            stop.asked = True
-
-
-def _on_cluster(tasks: list[Task], names: Any) -> Generator[Batch, None, None]:
-    """A built-in agent travels as its name, as its network may be large.
-
-    Each task is one tuple, which joblib does not leave with a worker: so if a worker dies, the
-    scheduler still has all that is needed to do its tasks again.
-    """
-    import joblib
-
-    if names and not any("weights" in name for name in names if name):
-        tasks = [((match.game, *names, match.max_moves), *rest) for match, *rest in tasks]  # type: ignore[misc]
-    pool = joblib.Parallel(-1, return_as="generator")
-    yield from pool(joblib.delayed(_play_sent)(task) for task in tasks)
-
-
-_named_match = functools.lru_cache(2)(Match.of)
-
-
-def _play_sent(task: tuple[Any, NDArray[np.int64], int]) -> Batch:
-    match, seeds, first = task
-    return _play_batch(match if isinstance(match, Match) else _named_match(*match), seeds, first)
-
-
-def _play_batch(
-    match: Match, seeds: NDArray[np.int64], first: int, stop: Stop | None = None
-) -> Batch:
-    started = time.thread_time()
-    columns: dict[str, Any] | None = _in_kernels(match, seeds, first, stop or Stop())
-    if columns is None:
-        numbered = enumerate(seeds.tolist(), first)
-        players = match.game.players
-        rows = [match.run(seed, number % players, stop=stop) for number, seed in numbered]
-        columns = {name: [row[name] for row in rows] for name in rows[0]}
-    return columns, time.thread_time() - started
-
-
-def _in_kernels(match: Match, seeds: NDArray[np.int64], first: int, stop: Stop) -> Arrays | None:
-    if not isinstance(match.agent, CompiledAgent):
+def _by_names(match: Match, agent: Agent | str, against: Agent | str | None) -> NamedMatch | None:
+    """The match as names, if another computer can make the same agents from those."""
+    if not isinstance(agent, str) or not (against is None or isinstance(against, str)):
         return None
-    if match.against is None:
-        return match.agent.play_batch(match.game, seeds, match.max_moves, stop)
-    return match.agent.play_against(match.game, match.against, seeds, first, match.max_moves)
+    if "weights" in f"{agent} {against}":  # a file, which may be on this computer alone
+        return None
+    return NamedMatch(match.game, agent, against, match.max_moves)

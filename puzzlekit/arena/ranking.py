@@ -9,13 +9,19 @@ from puzzlekit.arena import statistics
 
 
 def ranks(results: Mapping[str, ArrayLike]) -> dict[str, int]:
-    """The best mean first. Each shares the rank above it, unless it is surely worse, game by game,
-    than the first entry of that rank."""
-    ranked, leader = dict[str, int](), None
-    for place, name in enumerate(
-        sorted(results, key=lambda n: -np.mean(np.asarray(results[n]))), 1
-    ):
-        if leader is None or statistics.mean(np.subtract(results[leader], results[name])).low > 0:
-            leader, rank = name, place
-        ranked[name] = rank
+    """The rank of each entry, the best mean first.
+
+    An entry shares the rank above it, unless it is surely worse, game by game, than the first
+    entry of that rank.
+    """
+    scores = {name: np.asarray(games) for name, games in results.items()}
+    best_first = sorted(scores, key=lambda name: -scores[name].mean())
+    ranked: dict[str, int] = {}
+    leader = None
+    for place, name in enumerate(best_first, 1):
+        if leader is None or statistics.mean(scores[leader] - scores[name]).low > 0:
+            leader = name
+            ranked[name] = place
+        else:
+            ranked[name] = ranked[leader]
     return ranked

@@ -6,8 +6,9 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
+from puzzlekit.arena.episode import MAX_MOVES, opening
 from puzzlekit.arena.results import NUMBER, check_row
-from puzzlekit.arena.runner import MAX_MOVES, Match, Move, opening
+from puzzlekit.arena.runner import Match, Move
 from puzzlekit.core.errors import FileError, PuzzlekitError, whole
 from puzzlekit.core.files import Format, PathLike, expect, write_text
 from puzzlekit.core.keys import MOVE, derive
@@ -36,6 +37,11 @@ class Replay(Shown):
     @property
     def score(self) -> float:
         return self.result["score"]  # type: ignore[no-any-return]
+
+    @property
+    def agents(self) -> list[str]:
+        """The name of the agent in each seat."""
+        return list(self._about["agents"])
 
     @functools.cached_property
     def states(self) -> list[Any]:
@@ -95,7 +101,8 @@ class Replay(Shown):
             about = {key: expect(key, stored[key], kind) for key, kind in kinds.items()}
             seats = len([expect("an agent", name, str) for name in about["agents"]])
             moves = [_stored_move(move, seats) for move in expect("moves", stored["moves"], list)]
-            first, result = expect("the opening", stored["opening"], str), stored["result"]
+            first = expect("the opening", stored["opening"], str)
+            result = stored["result"]
             check_row(result)
             if result["moves"] != len(moves):
                 raise ValueError(f"it holds {len(moves):,} of its {result['moves']:,} moves")
@@ -113,18 +120,22 @@ class Replay(Shown):
         return f"{self._title()}: score {figure(self.score)} in {len(self._moves):,} moves{ending}"
 
     def _title(self) -> str:
-        agents = " v ".join(self._about["agents"])
+        agents = " v ".join(self.agents)
         game = spec_of(self._about["game"], self._about["options"])
         return f"{agents} on {game}, seed {self.result['seed']}"
 
     def _checked(self, first: int | None, last: int | None) -> tuple[int | None, int | None]:
-        length = len(self._moves)
-        last = None if last is None else min(whole("last", last), length)
-        most = length if last is None else last
-        return None if first is None else whole("first", first, most=most), last
+        end = len(self._moves)
+        if last is not None:
+            last = end = min(whole("last", last), end)
+        if first is not None:
+            first = whole("first", first, most=end)
+        return first, last
 
     def _reel(self) -> Reel:
-        game, states, agents = self._game, self.states, self._about["agents"]
+        game = self._game
+        states = self.states
+        agents = self.agents
         totals = [0, *itertools.accumulate(self.rewards)]
 
         def score(number: int) -> str:
@@ -149,8 +160,9 @@ class Replay(Shown):
         )
 
     def _frames(self, number: int) -> Any:
-        """The move in motion if today's rules still lead where it led; else just where it led."""
-        before, move = self.states[number], self._moves[number]
+        """A move in motion; or just its result, if today's rules would lead somewhere else."""
+        before = self.states[number]
+        move = self._moves[number]
         key = derive(self.result["seed"], MOVE, number)
         game = self._game
         if game is None or (self._loaded and not _leads_there(game, before, move, key)):
@@ -160,8 +172,9 @@ class Replay(Shown):
         return game.frames_for(before, move.action, key, self._viewer)
 
     def _picture(self, state: Any) -> Scene:
-        game, seat = self._game, self._viewer
-        return picture(state if game is None or seat is None else game.view(state, seat))
+        if self._game is not None and self._viewer is not None:
+            state = self._game.view(state, self._viewer)
+        return picture(state)
 
 
 def _leads_there(game: AnyGame, before: Any, move: Move, key: int) -> bool:
@@ -178,13 +191,15 @@ def _stored_move(stored: Any, seats: int) -> Move:
         plain_action(option): float(expect("a value", value, *NUMBER))
         for option, value in expect("a move's values", pairs, list)
     }
-    reward, text = expect("a reward", reward, *NUMBER), expect("a position", text, str)
+    expect("a reward", reward, *NUMBER)
+    expect("a position", text, str)
     return Move(seat, plain_action(action), reward, values, text)
 
 
 def replay_of(
     game: AnyGame, agents: list[str], moves: list[Move], result: dict[str, Any]
 ) -> Replay:
+    """The replay of a game whose moves were recorded elsewhere."""
     about = {"game": game.name, "options": game.options, "agents": agents}
     return Replay(game, about, opening(game, result["seed"]), list(moves), result)
 

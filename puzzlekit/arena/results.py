@@ -21,12 +21,16 @@ FORMAT = Format("results", 1)
 NUMBER = (int, float)
 ROW_TYPES = {"seed": (int,), "score": NUMBER, "moves": (int,), "cut_off": (bool,)}
 RUN_TYPES: dict[str, tuple[type, ...]] = {
-    **dict.fromkeys(["game", "agent"], (str,)),
-    **dict.fromkeys(["seed", "games_asked", "max_moves"], (int,)),
-    **dict.fromkeys(["seconds", "cpu_seconds"], NUMBER),
+    "game": (str,),
     "options": (dict,),
+    "agent": (str,),
     "against": (str, type(None)),
+    "seed": (int,),
+    "games_asked": (int,),
+    "max_moves": (int,),
     "milestones": (list,),
+    "seconds": NUMBER,
+    "cpu_seconds": NUMBER,
 }
 MILESTONES_SHOWN = 4
 
@@ -59,7 +63,7 @@ def check_row(row: Any) -> None:
 class Results(Shown):
     """`.scores` is an array, `.table` a pandas table with a row for each game."""
 
-    _run: Run
+    run: Run
     _columns: Arrays
 
     def __len__(self) -> int:
@@ -82,30 +86,30 @@ class Results(Shown):
 
     @property
     def interrupted(self) -> bool:
-        return len(self) < self._run.games_asked
+        return len(self) < self.run.games_asked
 
     @property
     def ms_per_move(self) -> float:
         """Mean CPU time, for the agents and the game together."""
-        return 1000 * self._run.cpu_seconds / max(1, int(self._columns["moves"].sum()))
+        return 1000 * self.run.cpu_seconds / max(1, int(self._columns["moves"].sum()))
 
     def mean_of(self, column: str) -> Estimate:
-        """The mean of another column, such as `mean_of("moves")`."""
-        values = self._column(column)
+        """The mean of any column, such as `mean_of("moves")`."""
+        values = self.column(column)
         if column == "win" and set(values.tolist()) in ({0}, {1}):  # no spread, yet no certainty
             return statistics.rate(int(values.sum()), len(values))
         return statistics.mean(values)
 
     def rate(self, column: str, at_least: float) -> Estimate:
         """The share of games that reached a level, such as `rate("max_tile", 2048)`."""
-        return statistics.rate(int((self._column(column) >= at_least).sum()), len(self))
+        return statistics.rate(int((self.column(column) >= at_least).sum()), len(self))
 
     def plot(self, column: str = "score") -> plots.Plot:
         marks = {"mean": self.mean_of(column).value}
-        return plots.histogram({self._run.agent: self._column(column)}, column, marks)
+        return plots.histogram({self.run.agent: self.column(column)}, column, marks)
 
     def summary(self) -> Html:
-        run = self._run
+        run = self.run
         rival = f" against {run.against}" if run.against else ""
         title = f"{run.agent}{rival} on {spec_of(run.game, run.options)}"
         quartiles = " / ".join(map(figure, np.quantile(self.scores, [0.25, 0.5, 0.75])))
@@ -120,11 +124,11 @@ class Results(Shown):
         return stack(
             paragraph(f"{title}: {len(self):,} games, seed {run.seed}", bold=True),
             table(["", "", "95% interval"], rows),
-            *map(paragraph, self._caveats()),
+            *map(paragraph, self.caveats()),
         )
 
     def save(self, path: PathLike) -> None:
-        FORMAT.write(path, self._stored())
+        FORMAT.write(path, self.stored_fields())
 
     @classmethod
     def load(cls, path: PathLike) -> "Results":
@@ -141,32 +145,37 @@ class Results(Shown):
             results.summary()  # whatever is wrong shows now, as a damaged file
         return results
 
-    def _column(self, name: str) -> NDArray[Any]:
+    def column(self, name: str) -> NDArray[Any]:
+        """One column of the table, as an array."""
         if not isinstance(name, str) or name not in self._columns:
             raise unknown("column", name, self._columns)
         return self._columns[name]
 
     @property
-    def _cut_off(self) -> int:
+    def cut_off(self) -> int:
+        """How many games were cut off at the limit on moves."""
         return int(self._columns["cut_off"].sum())
 
-    def _stored(self) -> dict[str, Any]:
+    def stored_fields(self) -> dict[str, Any]:
+        """What the file of these results holds."""
         rows = zip(*(column.tolist() for column in self._columns.values()), strict=True)
         games = [dict(zip(self._columns, row, strict=True)) for row in rows]
-        return asdict(self._run) | {"games": games}
+        return asdict(self.run) | {"games": games}
 
-    def _caveats(self) -> list[str]:
-        cut_off, run = self._cut_off, self._run
-        notes = {
-            f"{cut_off:,} of these games were cut off at {run.max_moves:,} moves.": cut_off,
-            f"Interrupted after {len(self):,} of {run.games_asked:,} games.": self.interrupted,
-        }
-        return [note for note, holds in notes.items() if holds]
+    def caveats(self) -> list[str]:
+        """What a reader of the figures has to be told."""
+        notes = []
+        if self.cut_off:
+            limit = self.run.max_moves
+            notes.append(f"{self.cut_off:,} of these games were cut off at {limit:,} moves.")
+        if self.interrupted:
+            notes.append(f"Interrupted after {len(self):,} of {self.run.games_asked:,} games.")
+        return notes
 
     def _summary_rows(self, column: str) -> list[tuple[str, Any, str]]:
         if column in ("seed", "score", "cut_off", "seat"):
             return []
-        if column not in self._run.milestones:
+        if column not in self.run.milestones:
             mean = self.mean_of(column)
             return [(f"mean {column}", mean.value, mean.interval())]
         levels = np.unique(self._columns[column])[-MILESTONES_SHOWN:]

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from puzzlekit.draw.markup import figure
 
-Z = 1.959964
+Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations
 
 
 class Estimate(NamedTuple):
@@ -17,9 +17,9 @@ class Estimate(NamedTuple):
     high: float
 
     def interval(self) -> str:
-        return (
-            f"{figure(self.low)} to {figure(self.high)}" if math.isfinite(self.low) else "unknown"
-        )
+        if not math.isfinite(self.low):
+            return "unknown"
+        return f"{figure(self.low)} to {figure(self.high)}"
 
     def __repr__(self) -> str:
         return f"{figure(self.value)} (95%: {self.interval()})"
@@ -43,9 +43,11 @@ def median(sample: ArrayLike) -> Estimate:
     from scipy.stats import binom
 
     values = np.sort(np.asarray(sample, float))
-    outside = int(binom.ppf(0.025, len(values), 0.5))  # places that are left out at each end, + 1
-    ends = (values[outside - 1], values[-outside]) if outside else (-math.inf, math.inf)
-    return Estimate(float(np.median(values)), *map(float, ends))
+    middle = float(np.median(values))
+    rank = int(binom.ppf(0.025, len(values), 0.5))  # of each end of the interval, counted from 1
+    if rank == 0:
+        return Estimate(middle, -math.inf, math.inf)
+    return Estimate(middle, float(values[rank - 1]), float(values[-rank]))
 
 
 def rate(successes: int, trials: int) -> Estimate:

@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from puzzlekit.arena import clusters
-from puzzlekit.arena.evaluation import evaluate, job_count
-from puzzlekit.arena.runner import MAX_MOVES
+from puzzlekit.arena.episode import MAX_MOVES
+from puzzlekit.arena.evaluation import evaluate
 from puzzlekit.arena.training import train
+from puzzlekit.arena.workers import job_count
 from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.draw.live import Progress
 from puzzlekit.game import AnyGame, as_game
@@ -36,32 +37,35 @@ def sweep(
     import joblib
     import pandas as pd
 
-    game, lists = as_game(game), isinstance(settings, Mapping) and settings.values()
-    if not lists or any(isinstance(v, str) or not isinstance(v, Iterable) for v in lists):
-        raise PuzzlekitError('Give a list for each setting, such as {"depth": [1, 2]}.')
-    choices = list(map(list, lists))
-    whole("the number of combinations", math.prod(map(len, choices)), 1, MAX_SETTINGS)
-    points = [dict(zip(settings, values, strict=True)) for values in itertools.product(*choices)]
+    game = as_game(game)
+    combinations = _combinations(settings)
     options = {"games": games, "seed": seed, "against": against, "max_moves": max_moves}
     measure = joblib.delayed(functools.partial(_row, game, name, trained, options))
-    pool, rows = (
-        joblib.Parallel(-1 if clusters.in_use() else job_count(jobs), return_as="generator"),
-        [],
-    )
-    with Progress(name, len(points), "settings") as progress:
-        for row in pool(map(measure, points)):
+    pool = joblib.Parallel(-1 if clusters.in_use() else job_count(jobs), return_as="generator")
+    rows = []
+    with Progress(name, len(combinations), "settings") as progress:
+        for row in pool(map(measure, combinations)):
             rows.append(row)
             progress.advance()
     return pd.DataFrame(rows)
 
 
+def _combinations(settings: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+    given = list(settings.values()) if isinstance(settings, Mapping) else []
+    if not given or any(isinstance(v, str) or not isinstance(v, Iterable) for v in given):
+        raise PuzzlekitError('Give a list for each setting, such as {"depth": [1, 2]}.')
+    choices = [list(values) for values in given]
+    whole("the number of combinations", math.prod(map(len, choices)), 1, MAX_SETTINGS)
+    return [dict(zip(settings, values, strict=True)) for values in itertools.product(*choices)]
+
+
 def _row(
-    game: AnyGame, name: str, trained: bool, options: dict[str, Any], point: dict[str, Any]
+    game: AnyGame, name: str, trained: bool, options: dict[str, Any], settings: dict[str, Any]
 ) -> dict[str, Any]:
-    agent = (
-        train(game, name, **{"seed": options["seed"]} | point).agent
-        if trained
-        else game.agent(name, **point)
-    )
+    if trained:
+        with_seed = {"seed": options["seed"]} | settings
+        agent = train(game, name, **with_seed).agent
+    else:
+        agent = game.agent(name, **settings)
     mean, low, high = evaluate(game, agent, jobs=1, **options).mean_of(game.headline)
-    return point | {"mean": mean, "low": low, "high": high}
+    return settings | {"mean": mean, "low": low, "high": high}

@@ -14,7 +14,7 @@ import typer
 
 from puzzlekit.arena import evaluation, results, training
 from puzzlekit.arena.clusters import cluster
-from puzzlekit.arena.runner import MAX_MOVES
+from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.core.settings import parse_pairs
 from puzzlekit.game import Agent, make
@@ -57,9 +57,9 @@ def evaluate(
             game, player, games, seed, against=rival, max_moves=max_moves, jobs=jobs
         )
     if as_json:
-        print(results.FORMAT.dumps(played._stored()), end="")
+        print(results.FORMAT.dumps(played.stored_fields()), end="")
     else:
-        print(f"{played}\n{played._run.seconds:.1f} s; {played.ms_per_move:.3g} ms a move")
+        print(f"{played}\n{played.run.seconds:.1f} s; {played.ms_per_move:.3g} ms a move")
     if played.interrupted:
         raise typer.Exit(INTERRUPTED)
 

@@ -10,9 +10,10 @@ from typing import cast
 
 import typer
 
-from puzzlekit.arena.evaluation import evaluate, job_count
+from puzzlekit.arena.evaluation import evaluate
+from puzzlekit.arena.workers import job_count
 from puzzlekit.cli.lessons import OWN_KERNEL
-from puzzlekit.core.compiled import cache_root
+from puzzlekit.core.compile_cache import cache_root
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.extras import EXTRAS
 from puzzlekit.core.files import shipped, writable

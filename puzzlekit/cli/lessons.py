@@ -12,8 +12,8 @@ import typer
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
-from puzzlekit.course.handout import copy_lessons
-from puzzlekit.grading import validation
+from puzzlekit.course.notebooks.handout import copy_lessons
+from puzzlekit.grading.marking import validation
 
 # Otherwise a "python3" kernel from another installation could run the lessons.
 OWN_KERNEL = {"JUPYTER_PREFER_ENV_PATH": "1"}
@@ -46,7 +46,7 @@ def start(
             print(f"{name} {REMARKS[outcome]}.")
     print(f"The {len(outcomes)} lessons are in {folder.resolve()}", flush=True)
     if not copy_only:
-        from puzzlekit.course import front_page
+        from puzzlekit.course.notebooks import front_page
 
         front_page.write(folder)
         has_begun = (folder / ".puzzlekit" / "exercises").exists()
@@ -59,7 +59,7 @@ def update(
     folder: Folder = None,
 ) -> None:
     """Carry your answers into the course's current lessons. Your old files go to backups/."""
-    from puzzlekit.course import updating
+    from puzzlekit.course.notebooks import updating
 
     folder, problems = _working_folder(folder), 0
     here = [n for n, name in catalogue.present().items() if (folder / f"{name}.ipynb").exists()]
@@ -76,7 +76,7 @@ def reset(
     lesson: Annotated[str, typer.Argument(help="Such as 08.")], folder: Folder = None
 ) -> None:
     """Get a fresh copy of a lesson. Your old file goes to backups/."""
-    from puzzlekit.course import updating
+    from puzzlekit.course.notebooks import updating
 
     print(updating.reset(_working_folder(folder), catalogue.lesson_number(lesson)))
 
@@ -104,7 +104,7 @@ def build(
     lesson: Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")] = None,
 ) -> None:
     """Make lessons/, solutions/ and the exercise keys from solutions/source."""
-    from puzzlekit.course import build
+    from puzzlekit.course.building import build
 
     for number in [catalogue.lesson_number(lesson)] if lesson else catalogue.LESSONS:
         build.build(number)
@@ -113,7 +113,7 @@ def build(
 
 def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) -> None:
     """Write the worked course, solutions and replays included, as a site that works offline."""
-    from puzzlekit.course import site
+    from puzzlekit.course.building import site
 
     print(f"Open {site.export(folder)}")
 

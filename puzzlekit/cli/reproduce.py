@@ -9,8 +9,8 @@ import typer
 from puzzlekit.arena.clusters import cluster
 from puzzlekit.cli.agents import INTERRUPTED, Scheduler
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.course import claims, figures
 from puzzlekit.draw.live import Progress
+from puzzlekit.studies import claims, figures
 
 QUICK_SECONDS, FEWEST_GAMES = 4, 12  # of one core, for a row, by the time that it took us
 
@@ -34,7 +34,7 @@ def reproduce(
 
     This takes a few minutes: it plays fewer games, and shows the slowest rows as they are stored.
     """
-    from puzzlekit.course import measuring
+    from puzzlekit.studies import measuring
 
     if full and stored:
         raise PuzzlekitError("Give --full or --stored, not both.")

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from puzzlekit.arena.evaluation import job_count
+from puzzlekit.arena.workers import job_count
 from puzzlekit.cli.agents import INTERRUPTED, Jobs, Options
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.settings import parse_pairs
 from puzzlekit.course import catalogue
 from puzzlekit.game import make
-from puzzlekit.grading.packing import MOVE_MS, TOURNAMENT_MOVES
+from puzzlekit.grading.tournaments.packing import MOVE_MS, TOURNAMENT_MOVES
 
 CourseFile = Annotated[
     Path | None,
@@ -40,7 +40,8 @@ def release(
     ] = False,
 ) -> None:
     """Write the students' bundle, with no solution in it, and a course file for you."""
-    from puzzlekit.grading import course_file, nbgrader_source, release
+    from puzzlekit.grading import course_file, release
+    from puzzlekit.grading.platforms import nbgrader_source
 
     named = [name.strip() for names in lessons or [] for name in names.split(",")]
     numbers, path = (
@@ -108,10 +109,12 @@ def tournament(
     jobs: Jobs = None,
 ) -> None:
     """Play every entry on the same private seeds, and write a leaderboard."""
-    from puzzlekit.grading import intake, isolation, leaderboard
-    from puzzlekit.grading.entries import entry_of
     from puzzlekit.grading.grade import course_at
-    from puzzlekit.grading.tournament import Tournament
+    from puzzlekit.grading.platforms import intake
+    from puzzlekit.grading.sandbox import isolation
+    from puzzlekit.grading.tournaments import leaderboard
+    from puzzlekit.grading.tournaments.entries import entry_of
+    from puzzlekit.grading.tournaments.tournament import Tournament
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         submissions = intake.collect(entries, Path(scratch), (out, course or Path("course.toml")))

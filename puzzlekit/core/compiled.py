@@ -1,24 +1,14 @@
-"""Compile kernels with numba, into a cache that cannot go stale.
-
-numba checks only the file that a kernel is defined in, so it misses a change to a callee in
-another file. Here the cache folder is named after all the source that a kernel may call: its own
-folder, and this one.
-"""
+"""Kernels: functions that numba compiles to machine code, on their first call."""
 
 import functools
-import hashlib
-import inspect
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core.registry import CPUDispatcher
 from numba.extending import overload
 
-from puzzlekit.core.files import writable
+from puzzlekit.core import compile_cache
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -33,23 +23,25 @@ OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
 }
 INLINE: Any = {**OPTIONS, "forceinline": True}
-CORE = Path(__file__).parent
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     """Compile `function` on its first call. It may not allocate arrays."""
-    return _cached(function, _Kernel(function, targetoptions=OPTIONS))
+    return cast(Callable[P, R], _Kernel(function, OPTIONS))
 
 
 def inline_kernel(function: Callable[P, R]) -> Callable[P, R]:
     """A kernel that is always pasted into its callers: for the few on the hottest paths."""
-    return _cached(function, _Kernel(function, targetoptions=INLINE))
+    return cast(Callable[P, R], _Kernel(function, INLINE))
 
 
 class _Kernel(CPUDispatcher):
-    """numba compiles a callee again for each constant that it is passed. This compiles it once."""
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        super().__init__(function, targetoptions=options)
+        self._cache = compile_cache.for_function(function)
 
     def get_call_template(self, args: Any, kws: Any) -> Any:
+        """Compile a callee once, where numba would do so for each constant that it is passed."""
         return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
 
@@ -70,52 +62,5 @@ class Polymorphic(Generic[P, R]):
         overload(declaration, jit_options=INLINE, strict=False)(choose)
 
     def register(self, kind: type) -> Callable[[Callable[..., R]], Callable[..., R]]:
+        """A decorator for the version that is used when the first argument is of this class."""
         return lambda version: self._versions.setdefault(kind, version)
-
-
-def cache_root() -> Path:
-    return Path(os.environ.get("PUZZLEKIT_CACHE") or platformdirs.user_cache_dir("puzzlekit"))
-
-
-def cache_folders() -> list[Path]:
-    """Those that hold code for the source as it is now."""
-    folders = (_cache_folder(package) for package in (CORE, *CORE.parent.glob("games/*/")))
-    return [folder for folder in folders if folder is not None]
-
-
-def _cached(function: Callable[P, R], dispatcher: Any) -> Callable[P, R]:
-    folder = _cache_folder(Path(inspect.getfile(function)).parent)
-    if folder is not None:
-        config: Any = numba.config
-        usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-        try:
-            dispatcher.enable_caching()
-        finally:
-            config.CACHE_DIR = usual
-    return cast(Callable[P, R], dispatcher)
-
-
-def _cache_folder(package: Path) -> Path | None:
-    """Where this version of a folder's kernels keeps its code; None if it must not be kept."""
-    stamps, digest = _as_first_seen(package)
-    if stamps != _stamps(package):
-        return None  # edited under a running process, which may now hold a mix of versions
-    both = hashlib.sha256(digest + _as_first_seen(CORE)[1])
-    return _if_writable(cache_root() / both.hexdigest()[:12])
-
-
-@functools.cache
-def _as_first_seen(package: Path) -> tuple[dict[Path, int], bytes]:
-    """The source that this process runs, which an upgrade may since have replaced on disk."""
-    stamps = _stamps(package)
-    return stamps, hashlib.sha256(b"".join(map(Path.read_bytes, sorted(stamps)))).digest()
-
-
-def _stamps(package: Path) -> dict[Path, int]:
-    # Hidden files are an editor's locks and the like, and may not even be readable.
-    return {source: source.stat().st_mtime_ns for source in package.glob("[!.]*.py")}
-
-
-@functools.cache
-def _if_writable(folder: Path) -> Path | None:
-    return folder if writable(folder) else None

@@ -13,13 +13,16 @@ MAX_CHARACTERS = 100_000
 
 
 def write(coming: str, notes: Mapping[str, object], over: bool, body: Iterable[str]) -> str:
-    """A note that is None is left out."""
-    told = [f"{name} {value}" for name, value in notes.items() if value is not None]
-    return "\n".join([" ".join(["next", coming, *told, *OVER * over]), *body])
+    """The diagram with this heading and these lines under it. A note that is None is left out."""
+    heading = ["next", coming]
+    heading += [f"{name} {value}" for name, value in notes.items() if value is not None]
+    if over:
+        heading += OVER
+    return "\n".join([" ".join(heading), *body])
 
 
 class Diagram:
-    """`.lines[0]` is the heading, which gives `.coming`, `.notes` and `.over`."""
+    """A diagram being read. Its heading, `.lines[0]`, gives `.coming`, `.notes` and `.over`."""
 
     def __init__(self, text: str, example: str, notes: Sequence[str]) -> None:
         if not isinstance(text, str):
@@ -28,22 +31,29 @@ class Diagram:
             raise PuzzlekitError(f"A diagram has at most {MAX_CHARACTERS:,} characters.")
         lines = text.lstrip("\ufeff").replace("/", "\n").splitlines()
         self.lines = [line.strip() for line in lines if line.strip()] or [""]
+
         words = self.lines[0].split()
-        self.over = words[-2:] == OVER
-        words = words[:-2] if self.over else words
+        self.over = words[-len(OVER) :] == OVER
+        if self.over:
+            words = words[: -len(OVER)]
         first_note = next((n for n, word in enumerate(words) if word in notes), len(words))
-        self.coming, rest = words[1:first_note], words[first_note:]
+        self.coming = words[1:first_note]
         if words[:1] != ["next"] or not self.coming:
             raise self.error(0, f"must say what comes next, such as {example!r}")
-        self.notes = dict(zip(rest[::2], rest[1::2], strict=False))
-        if 2 * len(self.notes) != len(rest) or not set(self.notes) <= set(notes):
+
+        names = words[first_note::2]
+        values = words[first_note + 1 :: 2]
+        self.notes = dict(zip(names, values, strict=False))
+        if len(self.notes) != len(names) or not set(names) <= set(notes):
             raise self.error(0, f"may go on with {' and '.join(notes)}, each once, with a value")
 
     def error(self, line: int, problem: str) -> PuzzlekitError:
+        """The error to raise about a line, counted from 0."""
         shown = self.lines[line][:60]
         return PuzzlekitError(f"Line {line + 1} of the diagram, {shown!r}, {problem}.")
 
     def number(self, note: str, default: int, least: int, most: int = 10**12) -> int:
+        """The whole number that follows a note in the heading."""
         text = self.notes.get(note, str(default))
         if not (text.isdecimal() and len(text) < 15 and least <= int(text) <= most):
             raise self.error(0, f"needs a whole number from {least} to {most:,} after {note!r}")

@@ -63,6 +63,7 @@ def number(name: str, value: object, least: float = -math.inf, most: float = mat
 
 
 def flag(name: str, value: object) -> bool:
+    """`value` as a bool, if it is true or false."""
     if not isinstance(value, (bool, np.bool_)):
         raise PuzzlekitError(f"{name} must be true or false, not {value!r}.")
     return bool(value)

@@ -17,9 +17,11 @@ def require(extra: str) -> None:
         raise unknown("extra", extra, EXTRAS)
     for module, library in EXTRAS[extra].items():
         if find_spec(module) is None:
-            start = "`python start.py` without `--light`; or, in an environment of your own, "
+            command = f'`pip install ".[{extra}]"`'
+            if extra == "deep":
+                usual = "`python start.py` without `--light`"
+                command = f"{usual}; or, in an environment of your own, {command}"
             raise MissingExtra(
                 f"This needs {library}, which is not installed. In the folder that holds start.py, "
-                f'run {start * (extra == "deep")}`pip install ".[{extra}]"`. '
-                "Then restart the kernel."
+                f"run {command}. Then restart the kernel."
             )

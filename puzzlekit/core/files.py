@@ -21,15 +21,19 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Fields: TypeAlias = dict[str, Any]
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 
+PACKAGE = Path(__file__).resolve().parent.parent
 MAX_JSON_BYTES = 500 * 2**20
 MAX_ARRAY_BYTES = 8 * 2**30
 
 
-def shipped(folder: str) -> Path:
-    """Such as `data` or `start.py`: inside an installed package, or beside a checkout's."""
-    package = Path(__file__).resolve().parent.parent
-    installed = package / "shipped"
-    return (installed if installed.is_dir() else package.parent) / folder
+def shipped(name: str) -> Path:
+    """The path of a file or folder that comes with the kit, such as `data` or `start.py`.
+
+    It is inside the package where that is installed, and beside it in a checkout.
+    """
+    installed = PACKAGE / "shipped"
+    root = installed if installed.is_dir() else PACKAGE.parent
+    return root / name
 
 
 @contextlib.contextmanager
@@ -69,7 +73,7 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text.encode("utf-8"))
 
 
-def plain(value: Any) -> Any:
+def _for_json(value: Any) -> Any:
     """What JSON stores for the NumPy values and paths that it does not know."""
     if isinstance(value, (np.generic, np.ndarray)):
         return value.tolist()
@@ -94,7 +98,7 @@ class Format:
 
     def dumps(self, fields: Mapping[str, Any], indent: int | None = None) -> str:
         header = {"format": f"puzzlekit {self.name}", "version": self.version}
-        return json.dumps({**header, **fields}, default=plain, indent=indent) + "\n"
+        return json.dumps({**header, **fields}, default=_for_json, indent=indent) + "\n"
 
     def write(self, path: PathLike, fields: Mapping[str, Any], indent: int | None = None) -> None:
         write_text(path, self.dumps(fields, indent))
@@ -148,9 +152,19 @@ class Format:
         return dict(fields)
 
 
+# What reading a damaged file can raise. The last two come from the header of a NumPy array.
 _DAMAGE = (
-    *(ValueError, LookupError, TypeError, AttributeError, OverflowError, EOFError, RuntimeError),
-    *(zipfile.BadZipFile, zlib.error, SyntaxError, tokenize.TokenError),
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+    SyntaxError,
+    tokenize.TokenError,
 )
 
 

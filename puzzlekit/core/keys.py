@@ -25,6 +25,9 @@ Stream: TypeAlias = tuple[np.uint64, np.uint64, np.uint64, np.uint64]
 KEY_MASK = 2**63 - 1
 # A game's seed stays below 2**48, so that JavaScript and spreadsheets keep every digit of it.
 SEED_MASK = 2**48 - 1
+KEYS_AT_ONCE = 128  # a call of a kernel costs as much as making dozens of keys
+
+# The purposes for which keys are derived.
 GAME, TRAINING_GAME, START, MOVE, AGENT, DICE, WORLD = range(1, 8)
 
 U64 = np.uint64
@@ -64,12 +67,17 @@ def game_seeds(seed: int, games: int, purpose: int = GAME, first: int = 0) -> ND
     return seeds & SEED_MASK
 
 
+def some_move_keys(seed: int, first: int) -> list[int]:
+    """The keys of KEYS_AT_ONCE moves of the game with this seed, from move number `first` on."""
+    keys = np.empty(KEYS_AT_ONCE, np.int64)
+    _fill(keys, seed, MOVE, first)
+    return keys.tolist()
+
+
 def move_keys(seed: int) -> Iterator[int]:
-    """The key of each move of a game, without end."""
-    keys = np.empty(128, np.int64)
-    for first in itertools.count(0, len(keys)):
-        _fill(keys, seed, MOVE, first)
-        yield from keys.tolist()
+    """The key of each move of the game with this seed, without end."""
+    for first in itertools.count(0, KEYS_AT_ONCE):
+        yield from some_move_keys(seed, first)
 
 
 @kernel
@@ -78,7 +86,9 @@ def agent_stream(seed: int, seat: int) -> Stream:
     secret = seed
     for turn in range(4):
         secret = derive(secret, AGENT, 4 * seat + turn) ^ seed
-    a, b, c = derive(secret, AGENT, -1), derive(secret, AGENT, -2), derive(secret, AGENT, -3)
+    a = derive(secret, AGENT, -1)
+    b = derive(secret, AGENT, -2)
+    c = derive(secret, AGENT, -3)
     return U64(a), U64(b), U64(c), U64(1)
 
 
@@ -101,7 +111,7 @@ def agent_generator(seed: int, seat: int = 0) -> np.random.Generator:
 
 
 def key_of(rng: Rng) -> int:
-    """An int is its own key; a Generator gives exactly one."""
+    """One key: a whole number is its own key, and a Generator draws one."""
     if isinstance(rng, (int, np.integer)):
         return int(rng) & KEY_MASK
     if isinstance(rng, np.random.Generator):
@@ -128,4 +138,5 @@ class Dice:
         return int(self.uniform() * count)
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
+        """A list of the items, in random order."""
         return sorted(items, key=lambda _: self.uniform())

@@ -3,10 +3,11 @@
 import inspect
 import numbers
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any
 
+from puzzlekit.core import moved
 from puzzlekit.core.errors import PuzzlekitError, unknown
 
 
@@ -25,6 +26,7 @@ def parse_spec(spec: str) -> tuple[str, dict[str, Any]]:
 
 
 def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
+    """The settings in texts such as `depth=2`. Numbers, true and false lose their quotes."""
     settings = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")
@@ -35,7 +37,10 @@ def parse_pairs(pairs: Iterable[str]) -> dict[str, Any]:
 
 
 def spec_of(name: str, settings: Mapping[str, Any]) -> str:
-    """The other way. A setting that has no short text shows as its type."""
+    """A name and its settings as one text, such as `td:depth=2`. `parse_spec` reads it back.
+
+    A setting that has no short text, such as a network, shows as its type.
+    """
 
     def text(value: object) -> str:
         if isinstance(value, PurePath):
@@ -50,20 +55,39 @@ def build(
     what: str, registry: Mapping[str, str], name: str, settings: Mapping[str, Any], *first: Any
 ) -> Any:
     """Call what `name` is registered as ("module:attribute") with `first`, then the settings."""
+    name = _present_name(name, registry)
     if name not in registry:
         raise unknown(what, name, registry)
     factory: Callable[..., Any] = pkgutil.resolve_name(registry[name])
     parameters = list(inspect.signature(factory).parameters.values())[len(first) :]
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-        check_names(name, settings, [parameter.name for parameter in parameters])
+        allowed = [parameter.name for parameter in parameters]
+        settings = _under_present_names(settings, allowed)
+        check_names(name, settings, allowed)
     return factory(*first, **settings)
 
 
 def check_names(owner: str, settings: Iterable[str], allowed: Sequence[str]) -> None:
-    """`build` does this itself, unless the factory takes **settings."""
+    """Refuse a setting that is not allowed. A factory that takes **settings calls this itself."""
     for key in settings:
         if key not in allowed:
             raise unknown(f"setting of {owner} called", key, allowed)
+
+
+def _present_name(name: str, known: Container[str]) -> str:
+    """`name`; or, if it is from an earlier release, the known name that has replaced it."""
+    renamed = moved.SETTINGS.get(name, name)
+    return renamed if name not in known and renamed in known else name
+
+
+def _under_present_names(settings: Mapping[str, Any], allowed: Container[str]) -> dict[str, Any]:
+    renamed = {}
+    for given, value in settings.items():
+        name = _present_name(given, allowed)
+        if name != given and name in settings:
+            raise PuzzlekitError(f"{given} is the earlier name of {name}. Give only one of them.")
+        renamed[name] = value
+    return renamed
 
 
 def _typed(text: str) -> Any:

@@ -10,7 +10,7 @@ MAX_MULTIPLE = 2**29  # so that, rounded up and doubled, it still fits an int32
 
 
 def pack(weights: NDArray[np.float32], rounding: float) -> Arrays:
-    """`present` has a bit for each weight that is not 0, and `bytes` those weights.
+    """Two arrays: `present` has a bit for each weight that is not 0, and `bytes` those weights.
 
     They are float32, or with rounding, int32 multiples of it with the sign in the lowest bit.
     All first bytes come first, then all second bytes and so on, which zips far better.
@@ -22,18 +22,23 @@ def pack(weights: NDArray[np.float32], rounding: float) -> Arrays:
         raise PuzzlekitError("Some weights are too large to store, or are not numbers.")
     if rounding:
         multiples = np.rint(kept / rounding).astype("<i4")
-        kept = ((multiples << 1) ^ (multiples >> 31)).view("<f4")
-    return {"present": np.packbits(present), "bytes": kept.view(np.uint8).reshape(-1, 4).T.copy()}
+        zigzag = (multiples << 1) ^ (multiples >> 31)  # 0, -1, 1, -2 become 0, 1, 2, 3
+        kept = zigzag.view("<f4")
+    row_for_each_weight = kept.view(np.uint8).reshape(-1, 4)
+    return {"present": np.packbits(present), "bytes": row_for_each_weight.T.copy()}
 
 
 def unpack(arrays: Arrays, rounding: float, weights: NDArray[np.float32]) -> None:
     """Fill `weights`, which are all 0. Raises ValueError if the arrays do not fit them."""
     if len(arrays["present"]) != (len(weights) + 7) // 8:
         raise ValueError(f"it does not hold {len(weights):,} weights")
-    kept = arrays["bytes"].T.copy().view("<f4").reshape(-1)
+    row_for_each_weight = arrays["bytes"].T.copy()
+    kept = row_for_each_weight.view("<f4").reshape(-1)
     if rounding:
-        folded = kept.view("<i4")
-        kept = ((folded >> 1) ^ -(folded & 1)).astype(np.float32) * np.float32(rounding)
+        zigzag = kept.view("<i4")
+        multiples = (zigzag >> 1) ^ -(zigzag & 1)
+        kept = multiples.astype(np.float32) * np.float32(rounding)
     if not np.isfinite(kept).all():
         raise ValueError("some weights are not numbers")
-    weights[np.unpackbits(arrays["present"], count=len(weights)).view(bool)] = kept
+    present = np.unpackbits(arrays["present"], count=len(weights)).view(bool)
+    weights[present] = kept

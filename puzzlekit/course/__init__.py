@@ -1,1 +1,1 @@
-"""Exercises and their checks, hints, progress, and the build of the notebooks."""
+"""The machinery of a course. It holds no lesson: those are the folders in solutions/source."""

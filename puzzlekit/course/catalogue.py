@@ -8,7 +8,7 @@ from typing import Any
 
 from puzzlekit.core.errors import unknown
 from puzzlekit.core.files import Format, shipped
-from puzzlekit.course.exercise import Exercise
+from puzzlekit.course.checking.exercise import Exercise
 
 KEY = Format("exercise key", 1)
 LESSONS = {

@@ -1,6 +1,9 @@
 """The games. Each is a folder, and a line here."""
 
+from puzzlekit.core import lazy
 from puzzlekit.game import GAMES
+
+__getattr__ = lazy.submodules(__name__)
 
 GAMES["2048"] = "puzzlekit.games.twenty48:Twenty48"
 GAMES["2048-mini"] = "puzzlekit.games.twenty48.mini:Mini"

@@ -12,7 +12,7 @@ from typing import Any
 from puzzlekit.core.errors import FileError, PuzzlekitError, number, unknown, whole
 from puzzlekit.core.files import write_text
 from puzzlekit.course import catalogue
-from puzzlekit.course.exercise import Exercise
+from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.game import make
 
 VERSION = 1

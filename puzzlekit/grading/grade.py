@@ -5,14 +5,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from puzzlekit.arena.evaluation import job_count
+from puzzlekit.arena.workers import job_count
 from puzzlekit.core.errors import FileError, PuzzlekitError, unknown
 from puzzlekit.core.files import Format, writable, write_text
 from puzzlekit.course import catalogue
-from puzzlekit.grading import course_file, feedback, grades, intake, isolation, report, written
-from puzzlekit.grading.batch import Batch, Record
-from puzzlekit.grading.gradebook import Gradebook
-from puzzlekit.grading.intake import Submission
+from puzzlekit.grading import course_file
+from puzzlekit.grading.marking import written
+from puzzlekit.grading.marking.batch import Batch, Record
+from puzzlekit.grading.platforms import intake
+from puzzlekit.grading.platforms.gradebook import Gradebook
+from puzzlekit.grading.platforms.intake import Submission
+from puzzlekit.grading.reports import feedback, grades, report
+from puzzlekit.grading.sandbox import isolation
 
 RUN = Format("grading", 1)
 COURSE_FILE = "course.toml"

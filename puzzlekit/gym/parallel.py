@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from puzzlekit.arena.runner import opening
+from puzzlekit.arena.episode import opening
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds, key_of, move_keys
 from puzzlekit.game import make

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlekit.arena.runner import opening
+from puzzlekit.arena.episode import opening
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds, key_of, move_keys
 from puzzlekit.game import Agent, AnyGame, make

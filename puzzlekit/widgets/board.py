@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from puzzlekit.arena.episode import opening, result_row
 from puzzlekit.arena.replay import Replay, replay_of
-from puzzlekit.arena.runner import Match, Move, opening, result_row
+from puzzlekit.arena.runner import Match, Move
 from puzzlekit.core.errors import IllegalAction
 from puzzlekit.core.keys import MOVE, agent_generator, derive
 from puzzlekit.draw.markup import figure

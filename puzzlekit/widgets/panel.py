@@ -5,7 +5,7 @@ from typing import Any
 
 import traitlets
 
-from puzzlekit.arena.runner import opening, result_row
+from puzzlekit.arena.episode import opening, result_row
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.keys import MOVE, agent_generator, derive
 from puzzlekit.draw.markup import figure

@@ -10,12 +10,10 @@ import torch
 
 import puzzlekit as pk
 from puzzlekit.agents import dqn
-from puzzlekit.agents.deep import probes, stored
-from puzzlekit.agents.deep.memory import Memory, mirrored
+from puzzlekit.agents.deep import checkpoints, probes, stored
 from puzzlekit.agents.deep.networks import Network
-from puzzlekit.agents.deep.pieces import descend
 from puzzlekit.agents.deep.settings import Layout
-from puzzlekit.agents.deep.training import DeepQ
+from puzzlekit.agents.deep.training import DQNTrainer
 from puzzlekit.core.files import shipped
 from puzzlekit.games.drop7 import deep as drop7
 from puzzlekit.games.suika import deep as suika
@@ -32,7 +30,9 @@ def buggy_targets(future):
 
 def buggy_step(pick):
     def step(network, optimizer, loss, batch, targets):
-        return descend(optimizer, ((pick(network(batch.inputs), batch) - targets) ** 2).mean())
+        optimizer.zero_grad()
+        ((pick(network(batch.inputs), batch) - targets) ** 2).mean().backward()
+        optimizer.step()
 
     return step
 
@@ -58,22 +58,22 @@ BUGS = {
 
 def test_a_right_dqn_passes_every_probe_game():
     assert list(BUGS) == list(probes.PROBES)
-    assert probes.run(dqn.Pieces()).failed is None
+    assert probes.run(dqn.Components()).failed is None
 
 
 @pytest.mark.parametrize("name", BUGS)
 def test_each_bug_first_fails_its_own_probe_game(name):
-    report = probes.run(dqn.Pieces(**BUGS[name]))
+    report = probes.run(dqn.Components(**BUGS[name]))
     assert report.failed == name
     assert probes.PROBES[name].suspect in repr(report)
 
 
-def test_slopes_that_pile_up_fail_the_first_probe_game():
+def test_gradients_that_pile_up_fail_the_first_probe_game():
     def step(network, optimizer, loss, batch, targets):
         loss(network(batch.inputs)[:, 0], targets).backward()
         optimizer.step()
 
-    assert probes.run(dqn.Pieces(training_step=step), "gift").failed == "gift"
+    assert probes.run(dqn.Components(training_step=step), "gift").failed == "gift"
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -88,7 +88,7 @@ def test_numpy_gives_the_values_of_pytorch(shared, dueling):
 
 def test_an_interrupted_run_resumes_to_the_very_same_network(tmp_path, monkeypatch):
     whole = pk.train(DROP7, SHORT, seed=3)
-    step = DeepQ.step
+    step = DQNTrainer.step
 
     def interrupting(self, number):
         if number == 1:
@@ -96,7 +96,7 @@ def test_an_interrupted_run_resumes_to_the_very_same_network(tmp_path, monkeypat
         return step(self, number)
 
     with monkeypatch.context() as patch:
-        patch.setattr(DeepQ, "step", interrupting)
+        patch.setattr(DQNTrainer, "step", interrupting)
         assert pk.train(DROP7, SHORT, seed=3, out=tmp_path / "q.npz").interrupted
     resumed = pk.train(DROP7, SHORT, seed=3, out=tmp_path / "q.npz")
     assert resumed.scores.tolist() == whole.scores.tolist()
@@ -112,20 +112,37 @@ def test_training_leaves_pytorchs_luck_and_threads_alone():
 
 
 def test_a_game_that_is_cut_off_is_not_done():
-    task = drop7.Sight().task(DROP7)
+    task = drop7.Observation().task(DROP7)
     settings = dqn.Settings(games=3, max_moves=5)
-    learner = dqn.Learner(task, Network(task.shape, 7, Layout()), settings)
+    learner = dqn.DQN(task, Network(task.shape, 7, Layout()), settings)
     list(learner.games())
-    assert learner.buffer.snapshot()["done"].tolist() == [0] * 15
+    assert checkpoints.buffer_arrays(learner.buffer)["done"].tolist() == [0] * 15
 
 
-def test_the_memory_forgets_the_oldest_and_refuses_to_fill_the_machine():
-    memory = Memory(3)
+def test_the_replay_buffer_forgets_the_oldest_and_refuses_to_fill_the_machine():
+    memory = dqn.ReplayBuffer(3)
     for number in range(5):
         memory.add(dqn.Transition([0], 0, number, [0], False))
     assert set(memory.sample(50, np.random.default_rng(0)).reward) == {2, 3, 4}
     with pytest.raises(pk.PuzzlekitError, match="smaller memory"):
-        Memory(10**6).add(dqn.Transition(np.zeros(5000), 0, 0, np.zeros(5000), False))
+        dqn.ReplayBuffer(10**6).add(dqn.Transition(np.zeros(5000), 0, 0, np.zeros(5000), False))
+
+
+def test_the_replay_buffer_gives_back_the_numbers_that_it_was_given():
+    buffer = dqn.ReplayBuffer(1)
+    buffer.add(dqn.Transition([70_000, 2049], 0, 70_000, [-131_072, 2.0**-30], False))
+    batch = dqn.as_batch(buffer.sample(1, np.random.default_rng(0)))
+    assert batch.inputs.tolist() == [[70_000, 2049]]
+    assert batch.next_inputs.tolist() == [[-131_072, 2.0**-30]]
+    assert batch.reward.tolist() == [70_000]
+
+
+def test_a_network_never_plays_an_action_whose_value_is_nan():
+    task, state = drop7.Observation().task(DROP7), DROP7.start(0)
+    values = np.array([np.nan, 1, 5, 2, np.nan, 0, 0])
+    assert task.agent(lambda inputs: values)(DROP7, state, 0).action == 2
+    with pytest.raises(pk.PuzzlekitError, match="NaN"):
+        task.agent(lambda inputs: values * np.nan)(DROP7, state, 0)
 
 
 def turned(state):
@@ -135,9 +152,9 @@ def turned(state):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_mirrored_sample_is_the_move_on_the_mirrored_pile(seed):
-    task = suika.Sight(places=50).task(SUIKA)
+    task = suika.Observation(places=50).task(SUIKA)
     before, after = pk.play(SUIKA, "random", seed).states[10:12]
-    move = mirrored(dqn.Transition(task.inputs(before), 3, 0, task.inputs(after), False), task)
+    move = dqn.mirrored(dqn.Transition(task.inputs(before), 3, 0, task.inputs(after), False), task)
     assert task.actions[move.action] == 500 - task.actions[3]
     assert move.inputs == pytest.approx(task.inputs(turned(before)), abs=1e-5)
     assert move.next_inputs == pytest.approx(task.inputs(turned(after)), abs=1e-5)
@@ -145,7 +162,7 @@ def test_a_mirrored_sample_is_the_move_on_the_mirrored_pile(seed):
 
 def test_relative_inputs_on_a_pile_worked_by_hand():
     pile = SUIKA.parse("next 2 1 / 2 125 15.4 / 3 163 23.1 / 6 375 46.2")
-    rows = suika.Sight(places=2).look(pile)
+    rows = suika.Observation(places=2).look(pile)
     twin_row, large = (dict(zip(landings.RELATIVE, row, strict=True)) for row in rows)
     assert twin_row["height"] == pytest.approx(3 * 15.4 / 150)
     assert (twin_row["hits a twin"], twin_row["near a twin"]) == (1, 1)
@@ -155,9 +172,9 @@ def test_relative_inputs_on_a_pile_worked_by_hand():
 
 def test_the_top_views_of_a_pile_worked_by_hand():
     pile = SUIKA.parse("next 5 1 / 5 50 38.5 / 7 350 53.9 / 1 150 7.7")
-    assert suika.Sight("normal", slices=5).look(pile).tolist() == [5, 0, 0, 7, 0, 5, 1]
-    assert suika.Sight("simple", slices=5).look(pile).tolist() == [5, 0, 0, 0, 0, 5, 1]
-    assert len(suika.Sight("normal", slices=37).look(pile)) == 39
+    assert suika.Observation("normal", slices=5).look(pile).tolist() == [5, 0, 0, 7, 0, 5, 1]
+    assert suika.Observation("simple", slices=5).look(pile).tolist() == [5, 0, 0, 0, 0, 5, 1]
+    assert len(suika.Observation("normal", slices=37).look(pile)) == 39
 
 
 def test_the_shipped_suika_network_calls_no_engine(monkeypatch):
@@ -173,7 +190,7 @@ def test_the_shipped_suika_network_calls_no_engine(monkeypatch):
 
 def test_a_full_column_stands_for_the_nearest_open_one():
     state = DROP7.parse("next 3" + "/##....." * 7)
-    task = drop7.Sight().task(DROP7)
+    task = drop7.Observation().task(DROP7)
     assert task.action(state, 0) == 2
     assert np.array_equal(task.inputs(state)[0], task.inputs(state)[2])
 
@@ -207,8 +224,8 @@ def test_weights_that_are_wrong_or_do_not_fit_get_a_clear_error(tmp_path):
     with pytest.raises(pk.PuzzlekitError, match="trained for drop7"):
         SUIKA.agent("dqn", weights=network)
     spoiled = network.arrays | {"out.bias": np.float32([np.nan])}
-    changes = {"layout": Layout(9), "sight": {"inputs": "board"}, "arrays": spoiled}
-    for change in [*changes.items(), ("sight", {"x": 1}), ("arrays", {})]:
+    changes = {"layout": Layout(9), "observation": {"inputs": "board"}, "arrays": spoiled}
+    for change in [*changes.items(), ("observation", {"x": 1}), ("arrays", {})]:
         dataclasses.replace(network, **dict([change])).save(path)
         with pytest.raises(pk.PuzzlekitError, match=r"net\.npz is damaged"):
             DROP7.agent("dqn", weights=path)

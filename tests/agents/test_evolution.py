@@ -6,7 +6,8 @@ from games.toys import Walk
 
 import puzzlekit as pk
 from puzzlekit.agents import evolve
-from puzzlekit.agents.breeders import CrossEntropy, Genetic
+from puzzlekit.agents.cross_entropy import CrossEntropy
+from puzzlekit.agents.genetic import Genetic
 from puzzlekit.agents.weights import Weights
 from puzzlekit.arena.evaluation import mean_results
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds

@@ -12,8 +12,9 @@ from games.toys import Tricks, Walk
 from scipy import stats
 
 import puzzlekit as pk
-from puzzlekit.arena import evaluation, statistics
-from puzzlekit.arena.evaluation import CompiledAgent, job_count
+from puzzlekit.arena import statistics, workers
+from puzzlekit.arena.batches import CompiledAgent
+from puzzlekit.arena.workers import job_count
 
 MINI = pk.make("2048-mini")
 
@@ -168,19 +169,19 @@ def test_ctrl_c_before_any_game_is_finished_gets_through():
 
 @pytest.mark.parametrize(("slow_move", "here"), [(-1, True), (math.inf, False)])
 def test_compiled_agents_share_threads_only_if_their_moves_are_slow(monkeypatch, slow_move, here):
-    monkeypatch.setattr(evaluation, "SLOW_MOVE", slow_move)
+    monkeypatch.setattr(workers, "SLOW_MOVE", slow_move)
     main = os.getpid()
 
     class Telling(CompiledAgent):
         def __call__(self, game, state, rng):
-            assert state < 3 * evaluation.TRIAL_MOVES or (os.getpid() == main) == here
+            assert state < 3 * workers.TRIAL_MOVES or (os.getpid() == main) == here
             return 1
 
     assert len(pk.evaluate(Walk(), Telling(), 4, jobs=2, max_moves=40)) == 4
 
 
 def test_threads_stop_playing_when_their_run_has_ended(monkeypatch):
-    monkeypatch.setattr(evaluation, "_suits_threads", lambda match, seeds: True)
+    monkeypatch.setattr(workers, "_suits_threads", lambda batch: True)
     threads, both_playing = set(), threading.Barrier(2)
 
     class Endless(CompiledAgent):

@@ -4,7 +4,7 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.core.settings import parse_spec
-from puzzlekit.course import figures
+from puzzlekit.studies import figures
 
 LOW = pk.make("tetris", height=6)
 RIVALS = {"bcts": "bcts", "study": "study"}

@@ -7,7 +7,7 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.arena import statistics
-from puzzlekit.course import records
+from puzzlekit.course.progress import records
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from games.toys import HIDDEN, Tricks
 
 import puzzlekit as pk
-from puzzlekit.arena.evaluation import CompiledAgent
+from puzzlekit.arena.batches import CompiledAgent
 
 GAME = Tricks()
 

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.agents.breeders import Breeder
-from puzzlekit.arena import training
+from puzzlekit.agents.evolution_trainer import EvolutionTrainer
+from puzzlekit.arena import checkpoints, training
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds
 from puzzlekit.games.drop7.study import QLearning
 from puzzlekit.games.drop7.trainers import SurvivalTD
@@ -58,8 +58,8 @@ def test_a_resumed_run_equals_an_unbroken_one(method, tmp_path):
 @pytest.mark.parametrize(
     ("game", "method", "kind"),
     [
-        (LOW, "genetic:generations=4,population=10", Breeder),
-        (LOW, "cross_entropy:generations=4,population=10,elites=3,lowest=4", Breeder),
+        (LOW, "genetic:generations=4,population=10", EvolutionTrainer),
+        (LOW, "cross_entropy:generations=4,population=10,elites=3,lowest=4", EvolutionTrainer),
         (DROP7, "td:games=4", SurvivalTD),
         (DROP7, "td:games=4,network=linear", SurvivalTD),
         (DROP7, "q:games=4,trials=2", QLearning),
@@ -86,10 +86,10 @@ def contents(path):
 
 
 def test_a_run_that_crashed_resumes_from_its_last_checkpoint(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", -1)
+    monkeypatch.setattr(checkpoints, "SECONDS_BETWEEN", -1)
     with pytest.raises(ZeroDivisionError):
         train_until(lambda: 1 / 0, "td:network=01", tmp_path / "values")
-    assert len(training.CHECKPOINT.read_arrays(tmp_path / "values.checkpoint")[1]["scores"]) == 15
+    assert len(checkpoints.FORMAT.read_arrays(tmp_path / "values.checkpoint")[1]["scores"]) == 15
     resumed = pk.train(GAME, "td:network=01", games=40, out=tmp_path / "values")
     assert resumed.scores.tolist() == pk.train(GAME, "td:network=01", games=40).scores.tolist()
 

@@ -4,7 +4,7 @@ import uuid
 
 import nbformat
 
-from puzzlekit.course.source import KERNEL
+from puzzlekit.course.building.source import KERNEL
 
 KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;

@@ -4,7 +4,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 import puzzlekit as pk
-from puzzlekit.course import build
+from puzzlekit.course.building import build
 
 REPLAY = 'pk.play("2048", "expectimax:depth=1", seed=1, max_moves=40)'
 

@@ -11,7 +11,8 @@ from setup_support import ROOT, puzzlekit
 from typer.testing import CliRunner
 
 from puzzlekit.cli import app, reproduce
-from puzzlekit.course import claims, figures, front_page, measuring
+from puzzlekit.course.notebooks import front_page
+from puzzlekit.studies import claims, figures, measuring
 
 COMMANDS = typer.main.get_command(app).commands
 DOCS = "\n".join(

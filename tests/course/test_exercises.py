@@ -7,10 +7,12 @@ import pytest
 from other_answers import ANSWERS
 
 import puzzlekit as pk
-from puzzlekit.course import build, catalogue, marking
-from puzzlekit.course.asking import ask
-from puzzlekit.course.exercise import ByStrength
-from puzzlekit.course.source import Source
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import Source
+from puzzlekit.course.checking import marking
+from puzzlekit.course.checking.asking import ask
+from puzzlekit.course.checking.exercise import ByStrength
 
 EXERCISES = [e for lesson in catalogue.LESSONS for e in catalogue.exercises_of(lesson)]
 # Other agents stand in for 00.2 and 00.4, and for 01.4 the kit's interval, which uses Student's t.

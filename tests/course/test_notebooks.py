@@ -8,9 +8,10 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.core.files import shipped
-from puzzlekit.course import build, catalogue
-from puzzlekit.course.exercise import close
-from puzzlekit.course.source import SOLUTION, Source
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import SOLUTION, Source
+from puzzlekit.course.checking.exercise import close
 
 each_lesson = pytest.mark.parametrize("lesson", catalogue.LESSONS)
 REBUILD = "Run: puzzlekit build"

@@ -6,7 +6,7 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.course import catalogue
-from puzzlekit.course.source import Source
+from puzzlekit.course.building.source import Source
 
 source_of = functools.cache(Source.read)
 

@@ -11,7 +11,7 @@ import pytest
 from games.toys import Tricks, Walk
 
 import puzzlekit as pk
-from puzzlekit.arena.evaluation import CompiledAgent
+from puzzlekit.arena.batches import CompiledAgent
 from puzzlekit.arena.runner import Stop
 from puzzlekit.core.keys import game_seeds, key_of
 from puzzlekit.core.settings import parse_spec

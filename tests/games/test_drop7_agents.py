@@ -140,7 +140,13 @@ def test_search_lasts_longer_than_greedy_play():
 @pytest.mark.parametrize("longest", [12, 5000], ids=["cut off", "lost"])
 def test_training_is_td_lambda_from_the_last_move_back(gamma, trace, longest, monkeypatch):
     monkeypatch.setattr("puzzlekit.games.drop7.trainers.LONGEST_GAME", longest)
-    settings = {"network": "linear", "alpha": 0.02, "gamma": gamma, "trace": trace, "cooling": 0}
+    settings = {
+        "network": "linear",
+        "alpha": 0.02,
+        "gamma": gamma,
+        "trace": trace,
+        "alpha_decay": 0,
+    }
     values = Values("linear")
     for seed in game_seeds(0, 3, TRAINING_GAME).tolist():
         replay = pk.play(GAME, GAME.agent("td", weights=values), seed, max_moves=longest)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.agents.breeders import CrossEntropy
+from puzzlekit.agents.cross_entropy import CrossEntropy
 from puzzlekit.games.suika import cursor, judging, planner, study
 
 GAME = pk.make("suika", physics="fast", height=200)

@@ -121,7 +121,7 @@ def test_compiled_updates_equal_plain_ones(game, method, network, coherence, bac
     for played, seed in enumerate(game_seeds(4, 2, TRAINING_GAME), 1):
         replay = pk.play(game, agent, seed)
         keys = learn_from(game, replay, plain, method, 0.25, backward)
-        run = pk.train(game, method, seed=4, games=played, cooling=0, **settings)
+        run = pk.train(game, method, seed=4, games=played, alpha_decay=0, **settings)
         expected = [plain.read(*key) if method == "q" else plain.read(key) for key in keys]
         assert run.scores[-1] == replay.score
         assert [run.learned[key] for key in keys] == pytest.approx(expected, rel=1e-3, abs=1e-3)
@@ -134,7 +134,7 @@ def test_cooling_lowers_alpha_over_the_last_games():
     for alpha, seed in zip((0.5, 0.25), game_seeds(0, 2, TRAINING_GAME), strict=True):
         keys = learn_from(GAME, pk.play(GAME, agent, seed), plain, "td", alpha, False)
         agent = pk.train(GAME, "td:network=table,alpha=0.5,games=1").agent
-    learned = pk.train(GAME, "td:network=table,alpha=0.5,games=2,cooling=1").learned
+    learned = pk.train(GAME, "td:network=table,alpha=0.5,games=2,alpha_decay=1").learned
     assert [learned[key] for key in keys] == pytest.approx([plain.read(key) for key in keys])
     assert len(learned) == len(plain.weights)
 

@@ -7,7 +7,7 @@ import zipfile
 
 import nbformat
 
-from puzzlekit.course.source import Source
+from puzzlekit.course.building.source import Source
 from puzzlekit.grading.grade import Grading
 
 LESSON = "01"

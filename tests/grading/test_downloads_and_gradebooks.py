@@ -4,10 +4,11 @@ import pytest
 from classroom import folder_of, zip_of
 
 import puzzlekit as pk
-from puzzlekit.grading import course_file, intake
-from puzzlekit.grading.gradebook import Gradebook
-from puzzlekit.grading.grades import Row
-from puzzlekit.grading.intake import Submission
+from puzzlekit.grading import course_file
+from puzzlekit.grading.platforms import intake
+from puzzlekit.grading.platforms.gradebook import Gradebook
+from puzzlekit.grading.platforms.intake import Submission
+from puzzlekit.grading.reports.grades import Row
 
 
 def students_in(tmp_path, *names):

@@ -1,9 +1,10 @@
 import pytest
 from classroom import as_bytes, folder_of, grade, notebook
 
-from puzzlekit.course import catalogue, marking
-from puzzlekit.course.answers import Work
-from puzzlekit.grading import examiner
+from puzzlekit.course import catalogue
+from puzzlekit.course.checking import marking
+from puzzlekit.course.notebooks.answers import Work
+from puzzlekit.grading.marking import examiner
 
 each_lesson = pytest.mark.parametrize("lesson", catalogue.LESSONS)
 

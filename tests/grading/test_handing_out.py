@@ -6,9 +6,12 @@ from classroom import RATES, RIGHT_RATES, as_bytes, cell_of, folder_of, notebook
 from setup_support import puzzlekit, run
 
 import puzzlekit as pk
-from puzzlekit.course import build, catalogue, updating
-from puzzlekit.course.source import SOLUTION, Source
-from puzzlekit.grading import course_file, nbgrader_source
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import SOLUTION, Source
+from puzzlekit.course.notebooks import updating
+from puzzlekit.grading import course_file
+from puzzlekit.grading.platforms import nbgrader_source
 
 NAME = "01_random_baselines.ipynb"
 

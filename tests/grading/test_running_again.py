@@ -7,9 +7,10 @@ import pytest
 from classroom import RATES, cell_of, folder_of, grade, notebook, rows_of, save_rows, zip_of
 
 import puzzlekit as pk
-from puzzlekit.course.answers import Work
-from puzzlekit.grading import batch, likeness
-from puzzlekit.grading.examiner import Outcome
+from puzzlekit.course.notebooks.answers import Work
+from puzzlekit.grading.marking import batch
+from puzzlekit.grading.marking import similarity as likeness
+from puzzlekit.grading.marking.examiner import Outcome
 
 SETTINGS = '[points]\n"01.q1" = 2\n[late]\npercent_a_day = 50\n[extensions]\n"13" = 1'
 ANSWER = "=1+1 <script>alert(1)</script>"

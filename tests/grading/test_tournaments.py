@@ -9,7 +9,7 @@ from setup_support import puzzlekit
 
 import puzzlekit as pk
 from puzzlekit.arena.ranking import ranks
-from puzzlekit.course import build
+from puzzlekit.course.building import build
 
 AGENT = "def agent(game, state, rng):\n"
 FIRST = AGENT + "    return game.actions(state)[0]\n"

@@ -9,8 +9,9 @@ import pytest
 from classroom import RATES, RIGHT_RATES, as_bytes, cell_of, folder_of, grade, notebook
 from setup_support import lacking
 
-from puzzlekit.course import catalogue, marking
-from puzzlekit.grading import isolation
+from puzzlekit.course import catalogue
+from puzzlekit.course.checking import marking
+from puzzlekit.grading.sandbox import isolation
 
 LIMITS = "[limits]\nseconds = 3\nmemory_mb = 700\noutput_mb = 1"
 EXERCISE = catalogue.find("01.3")

@@ -4,8 +4,8 @@ import pytest
 from setup_support import AWKWARD
 
 from puzzlekit import PuzzlekitError
-from puzzlekit.course import handout
-from puzzlekit.course.handout import copy_lessons
+from puzzlekit.course.notebooks import handout
+from puzzlekit.course.notebooks.handout import copy_lessons
 
 NAME = "00_play.ipynb"
 

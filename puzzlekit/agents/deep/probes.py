@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
-import torch
 
 from puzzlekit.agents import dqn
-from puzzlekit.agents.deep.pieces import Pieces
 from puzzlekit.agents.deep.settings import Settings
 from puzzlekit.agents.deep.task import Inputs, Task
 from puzzlekit.core.errors import unknown
@@ -19,16 +17,15 @@ from puzzlekit.core.keys import Rng
 from puzzlekit.draw.markup import Html, Shown, box, paragraph
 from puzzlekit.game import Game
 
-__all__ = ["PROBES", "run"]
-
 END = "end"
-GAMES, TOLERANCE = 300, 0.15
+GAMES = 300
+TOLERANCE = 0.15
 
 
 @dataclass(frozen=True)
 class Probe(Game[str, int]):
-    story: str
-    suspect: str
+    story: str  # what happens in it
+    suspect: str  # the bug to look for, if this is the first that fails
     gamma: float
     opening: str
     moves: Mapping[str, Sequence[tuple[float, str]]]
@@ -42,11 +39,12 @@ class Probe(Game[str, int]):
         return range(len(self.moves.get(state, ())))
 
     def afterstate(self, state: str, action: int) -> tuple[str, float]:
-        reward, following = self.moves[state][action]
-        return following, reward
+        reward, after = self.moves[state][action]
+        return after, reward
 
     def outcomes(self, after: str) -> list[tuple[float, str, float]]:
-        return [(1 / len(after.split("|")), state, 0) for state in after.split("|")]
+        states = after.split("|")
+        return [(1 / len(states), state, 0) for state in states]
 
     def parse(self, text: str) -> str:
         return text
@@ -57,18 +55,20 @@ class Probe(Game[str, int]):
         return np.array([position == looks_like for position in self.moves], np.float32)
 
     def true_values(self, state: str) -> list[float]:
-        return [
-            reward
-            + self.gamma
-            * sum(p * max(self.true_values(s), default=0) for p, s, _ in self.outcomes(to))
-            for reward, to in self.moves.get(state, ())
-        ]
+        """The exact Q of each action."""
+        values = []
+        for reward, after in self.moves.get(state, ()):
+            expected_value = 0.0
+            for probability, next_state, _ in self.outcomes(after):
+                expected_value += probability * max(self.true_values(next_state), default=0)
+            values.append(reward + self.gamma * expected_value)
+        return values
 
 
 PROBES = {
     "gift": Probe(
         "One move, which earns 1.",
-        "The training step does not settle. Does it clear the old slopes, find new ones, and step?",
+        "The training step does not settle. Does it clear the gradients, find new ones, and step?",
         0,
         "start",
         {"start": [(1, END)]},
@@ -129,53 +129,72 @@ class Report(Shown):
 
     _lines: list[Html]
     failed: str | None
+    _tried: bool = True
 
     def summary(self) -> Html:
+        if not self._tried:
+            return box("neutral", *self._lines)
         return box("wrong" if self.failed else "right", *self._lines)
 
 
-def run(pieces: Pieces, *names: str) -> Report:
-    """Train on each probe game, or on those named. Later ones need all that earlier ones do, so it
-    stops at the first that fails."""
+def run(
+    pieces: dqn.Components | None = None, *names: str, components: dqn.Components | None = None
+) -> Report:
+    """Train a DQN of these components on each probe game, or on those named.
+
+    A later game needs all that the earlier ones do, so it stops at the first that fails.
+    `pieces` is the earlier name of `components`. Either may be given first, without its name.
+    """
+    components = components or pieces or dqn.Components()
     lines = []
     for name in names or PROBES:
         if name not in PROBES:
             raise unknown("probe game", name, PROBES)
         probe = PROBES[name]
         try:
-            errors = _errors(probe, pieces)
+            errors = _errors(probe, components)
         except NotImplementedError:
             note = "○ Write the three exercises above, and then run this cell again."
-            return _NotTried([paragraph(note)], name)
+            return Report([paragraph(note)], name, _tried=False)
         lines.append(paragraph(f"{'✗' if errors else '✓'} {name}. {probe.story}"))
         if errors:
-            return Report(
-                [*lines, *map(paragraph, errors), paragraph(probe.suspect, bold=True)], name
-            )
+            lines += map(paragraph, errors)
+            lines.append(paragraph(probe.suspect, bold=True))
+            return Report(lines, name)
     return Report(lines, None)
 
 
-class _NotTried(Report):
-    def summary(self) -> Html:
-        return box("neutral", *self._lines)
+def _errors(probe: Probe, components: dqn.Components) -> list[str]:
+    """Train on a probe game, and describe each position whose Q values come out wrong."""
+    import torch  # after `dqn`, which says what to install
 
-
-def _errors(probe: Probe, pieces: Pieces) -> list[str]:
-    """The network is one layer, which on these inputs is just a table of Q."""
     actions = probe.actions(probe.start(0))
-    network = torch.nn.Linear(len(probe.moves), len(actions), bias=False)
+    network = torch.nn.Linear(len(probe.moves), len(actions), bias=False)  # here, a table of Q
     torch.nn.init.zeros_(network.weight)
-    plain: dict[str, Any] = {"tau": 1, "double": False, "mirror": False, "device": "cpu"}
-    plain |= {"first_epsilon": 1, "last_epsilon": 1, "batch": 16, "every": 1}
-    settings = Settings(GAMES, gamma=probe.gamma, learning_rate=0.05, **plain)
-    learner = dqn.Learner(Task(probe, actions, probe.inputs), network, settings, pieces)
+    settings = Settings(
+        GAMES,
+        gamma=probe.gamma,
+        learning_rate=0.05,
+        first_epsilon=1,
+        last_epsilon=1,
+        batch=16,
+        every=1,
+        tau=1,
+        double=False,
+        mirror=False,
+        device="cpu",
+    )
+    learner = dqn.DQN(Task(probe, actions, probe.inputs), network, settings, components)
     list(learner.games())
-    pairs = {s: (learner.q(probe.inputs(s)), probe.true_values(s)) for s in probe.moves}
-    return [
-        f"At “{state}”, Q should be {_listed(true)}. Yours is {_listed(learned)}."
-        for state, (learned, true) in pairs.items()
-        if not np.allclose(learned, true, rtol=0, atol=TOLERANCE)
-    ]
+    errors = []
+    for state in probe.moves:
+        learned = learner.q(probe.inputs(state))
+        true = probe.true_values(state)
+        if not np.allclose(learned, true, rtol=0, atol=TOLERANCE):
+            errors.append(
+                f"At “{state}”, Q should be {_listed(true)}. Yours is {_listed(learned)}."
+            )
+    return errors
 
 
 def _listed(values: Any) -> str:

@@ -1,5 +1,6 @@
-"""Every knob of DQN. The defaults are the repaired ones of lesson 12."""
+"""The hyperparameters of DQN. The defaults have every repair that the course teaches."""
 
+import math
 from dataclasses import dataclass
 
 from puzzlekit.core.errors import PuzzlekitError, flag, number, unknown, whole
@@ -14,14 +15,20 @@ class Layout:
 
     width: int = 32  # of each hidden layer
     depth: int = 2  # how many hidden layers
-    shared: bool = True  # one small network judges each place, by that place's row of the inputs
-    dueling: bool = True
+    shared: bool = True  # one small network values each action, from that action's row of inputs
+    dueling: bool = True  # whether Q is split into the state's value and each action's advantage
 
     def __post_init__(self) -> None:
+        fields = vars(self)  # the class is frozen, but its fields can be tidied through this
         for name, most in (("width", 256), ("depth", 4)):
-            vars(self)[name] = whole(name, getattr(self, name), 1, most)
+            fields[name] = whole(name, fields[name], 1, most)
         for name in ("shared", "dueling"):
-            vars(self)[name] = flag(name, getattr(self, name))
+            fields[name] = flag(name, fields[name])
+
+    def sizes(self, shape: tuple[int, ...]) -> list[int]:
+        """The size of the input layer, for inputs of this shape, and of each hidden layer."""
+        inputs = shape[-1] if self.shared else math.prod(shape)
+        return [inputs] + [self.width] * self.depth
 
 
 @dataclass(frozen=True)
@@ -30,37 +37,42 @@ class Settings:
 
     games: int = 50
     max_moves: int = 3000  # after which a training game is cut off
-    gamma: float = 0.9
+    gamma: float = 0.9  # the discount
     learning_rate: float = 0.01
     decay: bool = True  # whether that falls in a straight line, towards 0 after the last game
-    first_epsilon: float = 0.5
+    first_epsilon: float = 0.5  # the probability of exploring, in the first game
     last_epsilon: float = 0.01  # reached half-way through
     memory: int = 50_000  # transitions in the replay buffer
-    batch: int = 64
+    batch: int = 64  # transitions in one training step
     every: int = 16  # moves between two training steps
-    loss: str = "huber"
+    loss: str = "huber"  # or "l1"
     tau: float = 0.02  # how far the target network follows after each step. With 1 there is none.
-    double: bool = True
-    mirror: bool = True
+    double: bool = True  # whether the targets are those of double DQN
+    mirror: bool = True  # whether half of the transitions are stored with left and right swapped
     device: str = "auto"  # a CUDA GPU if there is one. Apple's, "mps", must be asked for.
 
     def __post_init__(self) -> None:
+        fields = vars(self)  # the class is frozen, but its fields can be tidied through this
         limits = {"games": 10**6, "max_moves": 10**5, "memory": 10**6, "batch": 1024, "every": 1024}
         for name, most in limits.items():
-            vars(self)[name] = whole(name, getattr(self, name), 1, most)
+            fields[name] = whole(name, fields[name], 1, most)
         for name in ("gamma", "learning_rate", "first_epsilon", "last_epsilon", "tau"):
-            vars(self)[name] = number(name, getattr(self, name), 0, 1)
+            fields[name] = number(name, fields[name], 0, 1)
         for name in ("decay", "double", "mirror"):
-            vars(self)[name] = flag(name, getattr(self, name))
+            fields[name] = flag(name, fields[name])
         for name, choices in (("loss", LOSSES), ("device", DEVICES)):
-            if getattr(self, name) not in choices:
-                raise unknown(name, getattr(self, name), choices)
+            if fields[name] not in choices:
+                raise unknown(name, fields[name], choices)
         if self.batch > self.memory:
             raise PuzzlekitError(f"A batch of {self.batch} needs a memory at least as large.")
 
     def epsilon(self, game: int) -> float:
-        done = min(1, 2 * game / self.games)
-        return self.first_epsilon + done * (self.last_epsilon - self.first_epsilon)
+        """The probability of exploring in this game, counted from 0."""
+        progress = min(1, 2 * game / self.games)
+        return self.first_epsilon + progress * (self.last_epsilon - self.first_epsilon)
 
     def rate(self, game: int) -> float:
-        return self.learning_rate * (1 - game / self.games if self.decay else 1)
+        """The learning rate in this game, counted from 0."""
+        if not self.decay:
+            return self.learning_rate
+        return self.learning_rate * (1 - game / self.games)

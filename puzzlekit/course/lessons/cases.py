@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Case, Function, action_of, game_of
+from puzzlekit.course.checking.exercise import Case, Function, action_of, game_of
 from puzzlekit.game import AnyGame
 
 Cases: TypeAlias = Callable[[Dice], list[Case]]

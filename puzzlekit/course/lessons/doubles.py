@@ -7,7 +7,7 @@ from typing import Any
 
 from puzzlekit.agents.table import Table
 from puzzlekit.core.keys import Rng, key_of
-from puzzlekit.course.exercise import Case, action_of, game_of
+from puzzlekit.course.checking.exercise import Case, action_of, game_of
 from puzzlekit.game import Game
 
 MOST_CALLS = 20_000

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import (
+from puzzlekit.course.checking.exercise import (
     Answer,
     ByStrength,
     Case,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from puzzlekit.course.exercise import (
+from puzzlekit.course.checking.exercise import (
     Answer,
     ByDistribution,
     Case,

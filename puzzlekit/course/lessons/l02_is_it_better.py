@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, Roughly
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, Roughly
 from puzzlekit.course.lessons.cases import Cases, new_key, with_each
 
 STATISTICS: dict[str, Function] = {

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.agents.expectimax import Search
-from puzzlekit.course.exercise import (
+from puzzlekit.course.checking.exercise import (
     Answer,
     ByDistribution,
     Case,
@@ -22,7 +22,7 @@ from puzzlekit.course.lessons.doubles import shares
 from puzzlekit.course.lessons.suika_cases import with_twins
 from puzzlekit.draw.markup import Html, paragraph
 from puzzlekit.game import AnyGame, Choice
-from puzzlekit.games.suika.pile import over_twins
+from puzzlekit.games.suika.state import over_twins
 from puzzlekit.games.tetris import features
 
 SMALL, USUAL = "tetris:width=5,height=6", "tetris:height=10"

@@ -8,8 +8,15 @@ import numpy as np
 
 from puzzlekit.agents.evolve import Array
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.asking import plain
-from puzzlekit.course.exercise import Answer, ByDistribution, Case, Exercise, Function, Part
+from puzzlekit.course.checking.asking import plain
+from puzzlekit.course.checking.exercise import (
+    Answer,
+    ByDistribution,
+    Case,
+    Exercise,
+    Function,
+    Part,
+)
 from puzzlekit.course.lessons.cases import Cases, new_key, with_each
 
 DRAWS = 3000

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.agents.table import Table
-from puzzlekit.course.exercise import (
+from puzzlekit.course.checking.exercise import (
     Answer,
     ByDistribution,
     Case,

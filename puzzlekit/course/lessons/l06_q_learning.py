@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.agents.table import Table, Values
-from puzzlekit.arena.runner import MAX_MOVES, Match, Move, opening
+from puzzlekit.arena.episode import MAX_MOVES, opening
+from puzzlekit.arena.runner import Match, Move
 from puzzlekit.core.keys import Dice, key_of
-from puzzlekit.course.exercise import (
+from puzzlekit.course.checking.exercise import (
     Answer,
     ByDistribution,
     Case,
@@ -202,7 +203,7 @@ def probe_cursor(cursor_features: Function, case: Case) -> Answer:
 
 
 def kits_sight(view: Sequence[int], x: int, held: int) -> tuple[bool, ...]:
-    return tuple(map(bool, cursor.SIGHTS[cursor.sights_of(view, held)[x]]))
+    return tuple(map(bool, cursor.OBSERVATIONS[cursor.sights_of(view, held)[x]]))
 
 
 SIGHT = ("under", "next left", "next right", "any left", "any right")

@@ -9,7 +9,7 @@ import numpy as np
 
 from puzzlekit.agents.linear import Vector
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.lessons.cases import Cases, both, moves, only, playable, positions, with_each
 from puzzlekit.games.drop7 import FEATURES, stores
 from puzzlekit.games.drop7.grid import ACROSS

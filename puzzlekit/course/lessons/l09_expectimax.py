@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, Roughly, game_of
+from puzzlekit.course.checking.exercise import (
+    Answer,
+    Case,
+    Exercise,
+    Function,
+    Part,
+    Roughly,
+    game_of,
+)
 from puzzlekit.course.lessons import stand_ins
 from puzzlekit.course.lessons.cases import (
     Cases,

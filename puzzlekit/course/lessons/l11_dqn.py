@@ -8,12 +8,12 @@ import numpy as np
 from puzzlekit.agents.deep.memory import Memory
 from puzzlekit.agents.deep.task import Transition
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.lessons import tensors
 from puzzlekit.course.lessons.cases import Cases, new_key, with_each
 from puzzlekit.course.lessons.suika_cases import GAME, heap, pile_of
 from puzzlekit.games.suika import Pile
-from puzzlekit.games.suika.deep import Sight
+from puzzlekit.games.suika.deep import Observation
 
 SAME = np.eye(3).tolist()
 SAMPLES = 300
@@ -99,7 +99,7 @@ def probe_view(top_view: Function, case: Case) -> Answer:
 
 
 def kits_view(state: Pile, slices: int, simple: bool) -> Any:
-    return Sight("simple" if simple else "normal", slices=slices).look(state)
+    return Observation("simple" if simple else "normal", slices=slices).look(state)
 
 
 EXERCISES = [

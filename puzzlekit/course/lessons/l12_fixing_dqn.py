@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.lessons import tensors
 from puzzlekit.course.lessons.cases import Cases, both
 from puzzlekit.course.lessons.suika_cases import GAME, HEIGHT, heap, pile_of

@@ -7,7 +7,15 @@ import numpy as np
 
 from puzzlekit.agents import monte_carlo
 from puzzlekit.core.keys import Dice, key_of
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, Roughly, game_of
+from puzzlekit.course.checking.exercise import (
+    Answer,
+    Case,
+    Exercise,
+    Function,
+    Part,
+    Roughly,
+    game_of,
+)
 from puzzlekit.course.lessons.cases import (
     Cases,
     both,
@@ -26,7 +34,7 @@ from puzzlekit.course.lessons.suika_cases import (
 )
 from puzzlekit.game import AnyGame
 from puzzlekit.games.suika import Pile, study
-from puzzlekit.games.suika.pile import over_twins
+from puzzlekit.games.suika.state import over_twins
 
 Generator = np.random.Generator
 MINI, ROLLOUTS = "2048-mini", 1200

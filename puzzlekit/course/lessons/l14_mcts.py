@@ -7,7 +7,7 @@ import numpy as np
 
 from puzzlekit.agents.mcts import Node
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.lessons.cases import Cases, both, positions, with_each
 from puzzlekit.game import AnyGame
 

@@ -7,7 +7,14 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, ByDistribution, Case, Exercise, Function, Part
+from puzzlekit.course.checking.exercise import (
+    Answer,
+    ByDistribution,
+    Case,
+    Exercise,
+    Function,
+    Part,
+)
 from puzzlekit.course.lessons.cases import Cases, new_key
 
 KINDS = ("tempura", "sashimi", "dumpling", "maki2", "egg", "squid", "wasabi")

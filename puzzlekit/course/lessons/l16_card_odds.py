@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
 from puzzlekit.course.lessons.cases import Cases
 from puzzlekit.games.sushigo import CARDS, score_round
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.lessons.cases import Cases, both, made_up, positions, with_each
 from puzzlekit.game import AnyGame
 

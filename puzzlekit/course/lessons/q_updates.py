@@ -3,7 +3,7 @@
 from typing import Any
 
 from puzzlekit.agents.table import Table
-from puzzlekit.course.exercise import Answer, Case, Function, game_of
+from puzzlekit.course.checking.exercise import Answer, Case, Function, game_of
 from puzzlekit.course.lessons.cases import made_up
 from puzzlekit.course.lessons.doubles import changes
 from puzzlekit.draw.markup import Html, table

@@ -15,7 +15,7 @@ from puzzlekit.agents.table import Values
 from puzzlekit.arena import statistics
 from puzzlekit.arena.replay import play
 from puzzlekit.core.keys import key_of
-from puzzlekit.course.exercise import Function
+from puzzlekit.course.checking.exercise import Function
 from puzzlekit.game import Agent, AnyGame, Choice
 from puzzlekit.games.twenty48 import Board, Network, heuristic, learning
 from puzzlekit.games.twenty48.agents import STUDY_LOST

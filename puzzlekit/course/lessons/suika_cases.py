@@ -12,11 +12,11 @@ from typing import TypeAlias
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Case
+from puzzlekit.course.checking.exercise import Case
 from puzzlekit.course.lessons.cases import Cases, new_key
 from puzzlekit.games.suika import Pile, study
-from puzzlekit.games.suika.pile import over_twins
 from puzzlekit.games.suika.rules import RULES, TENTHS, WIDTH
+from puzzlekit.games.suika.state import over_twins
 
 Row: TypeAlias = tuple[int, int, int]  # type, x and y, in tenths of a pixel
 

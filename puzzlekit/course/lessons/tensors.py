@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.exercise import Case, Function
+from puzzlekit.course.checking.exercise import Case, Function
 
 RATE = 1 / 16
 

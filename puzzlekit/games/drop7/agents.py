@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from puzzlekit.agents import baselines
 from puzzlekit.agents.weights import opened
-from puzzlekit.arena.evaluation import CompiledAgent
-from puzzlekit.arena.runner import MAX_MOVES, Stop
+from puzzlekit.arena.batches import CompiledAgent
+from puzzlekit.arena.episode import MAX_MOVES
+from puzzlekit.arena.runner import Stop
 from puzzlekit.core.errors import whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import key_of
@@ -17,7 +18,7 @@ from puzzlekit.game import Agent, Choice
 from puzzlekit.games.drop7 import learning, search, stores, study
 from puzzlekit.games.drop7.game import Drop7
 from puzzlekit.games.drop7.grid import SIZE
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 from puzzlekit.games.drop7.values import Values
 
 MAX_DEPTH, MAX_SAMPLES = 4, 20  # a kernel cannot be interrupted, so one move must not take long

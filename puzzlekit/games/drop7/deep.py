@@ -8,15 +8,15 @@ import numpy as np
 from puzzlekit.agents.deep import stored
 from puzzlekit.agents.deep.settings import Layout, Settings
 from puzzlekit.agents.deep.task import Inputs, Task
-from puzzlekit.agents.deep.training import DeepQ
-from puzzlekit.arena.training import Trainer
+from puzzlekit.agents.deep.training import DQNTrainer, Recipe
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import unknown
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.game import Agent
 from puzzlekit.games.drop7 import stores
 from puzzlekit.games.drop7.game import Drop7
 from puzzlekit.games.drop7.grid import SIZE
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 INPUTS = ("board", "features")
 SURVIVING = 0.1
@@ -28,7 +28,7 @@ def survival(before: Position, after: Position, points: float) -> float:
 
 
 @dataclass(frozen=True)
-class Sight:
+class Observation:
     inputs: str = "features"
 
     def __post_init__(self) -> None:
@@ -67,8 +67,8 @@ class _Afterstates:
         return rows
 
 
-RECIPE = (
-    Sight(),
+RECIPE = Recipe(
+    Observation(),
     Layout(width=64),
     Settings(
         games=1500, gamma=0.97, learning_rate=0.003, first_epsilon=0.2, tau=0.05, mirror=False
@@ -77,10 +77,10 @@ RECIPE = (
 
 
 def train_dqn(game: Drop7, seed: int, **changes: Any) -> Trainer:
-    return DeepQ(game, seed, RECIPE, changes)
+    return DQNTrainer(game, seed, RECIPE, changes)
 
 
 def dqn(game: Drop7, weights: stored.QNetwork | PathLike | None = None) -> Agent:
     """Play by a Q network. The shipped one was trained under the study's rules."""
     named = shipped("data") / "weights" / "drop7_dqn.npz" if weights is None else weights
-    return stored.agent(game, Sight, named)
+    return stored.agent(game, Observation, named)

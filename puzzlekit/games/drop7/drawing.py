@@ -8,7 +8,7 @@ from puzzlekit.draw.scene import Scene, Sprite, label
 from puzzlekit.games.drop7.grid import CRACKED, GREY, SIZE
 
 if TYPE_CHECKING:
-    from puzzlekit.games.drop7.position import Position
+    from puzzlekit.games.drop7.state import Position
 
 Cell: TypeAlias = tuple[int, int]  # (column, row)
 

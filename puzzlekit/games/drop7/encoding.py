@@ -3,12 +3,12 @@
 import numpy as np
 
 from puzzlekit.game import Encoding
-from puzzlekit.games.drop7.deep import Sight
+from puzzlekit.games.drop7.deep import Observation
 from puzzlekit.games.drop7.game import Drop7
 
 
 def encoding(game: Drop7) -> Encoding:
     """A row for each column: a 1 among ten for each cell from the floor up, and for the disc in
     hand; then a tenth of the drops until the rise, up to 1."""
-    task = Sight("board").task(game)
+    task = Observation("board").task(game)
     return Encoding(task.actions, lambda state: np.minimum(task.inputs(state), 1))

@@ -12,9 +12,10 @@ from puzzlekit.core.errors import unknown
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game
-from puzzlekit.games.drop7 import drawing, position, rules, stores, waves
+from puzzlekit.games.drop7 import drawing, rules, stores, waves
+from puzzlekit.games.drop7 import state as position
 from puzzlekit.games.drop7.grid import ACROSS, CEILING, SIZE
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 
 @dataclass(frozen=True)

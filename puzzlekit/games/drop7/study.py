@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from puzzlekit.arena.runner import MAX_MOVES, Match, Move, opening
-from puzzlekit.arena.training import Trainer, training_seed
+from puzzlekit.arena.episode import MAX_MOVES, opening, training_seed
+from puzzlekit.arena.runner import Match, Move
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.files import Arrays, Format, PathLike
 from puzzlekit.game import Agent, Choice
 from puzzlekit.games.drop7.game import Drop7
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 FORMAT = Format("drop7 table", 1)
 ALPHA, GAMMA, LOSING = 0.4, 0.9, -10

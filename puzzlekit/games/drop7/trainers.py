@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from puzzlekit.arena.training import Trainer, training_seed
+from puzzlekit.arena.episode import training_seed
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.files import Arrays, PathLike
 from puzzlekit.game import Agent
@@ -21,7 +22,7 @@ class SurvivalTD(Trainer):
     network    "linear" for the 24 features, or "tuples".
     alpha      the learning rate: by default 0.02 and 0.1.
     trace      λ: how much of a target is what really followed, rather than the next guess.
-    cooling    the share of the games, at the end, in which alpha falls to 0.
+    alpha_decay    the share of the games, at the end, in which alpha falls to 0.
     rounding   of the weights in the saved file.
     """
 
@@ -34,7 +35,7 @@ class SurvivalTD(Trainer):
         alpha: float | None = None,
         gamma: float = 1,
         trace: float = 0.5,
-        cooling: float = 0.5,
+        alpha_decay: float = 0.5,
         rounding: float = 0,
     ) -> None:
         self.game, self.seed, self.measure = game, seed, game.headline
@@ -43,21 +44,21 @@ class SurvivalTD(Trainer):
         usual_alpha = 0.02 if network == "linear" else 0.1
         self.alpha = number("alpha", usual_alpha if alpha is None else alpha, 0, 1)
         self.gamma, self.trace = number("gamma", gamma, 0, 1), number("trace", trace, 0, 1)
-        self.cooling, self.rounding = (
-            number("cooling", cooling, 0, 1),
+        self.alpha_decay, self.rounding = (
+            number("alpha_decay", alpha_decay, 0, 1),
             number("rounding", rounding, 0),
         )
         self.store = stores.store_for(self.learned.weights)
         self.diary = np.empty((LONGEST_GAME, 6), np.int64)
         self.settings = {"games": self.steps, "network": network, "alpha": self.alpha}
-        self.settings |= {"gamma": self.gamma, "trace": self.trace, "cooling": self.cooling}
+        self.settings |= {"gamma": self.gamma, "trace": self.trace, "alpha_decay": self.alpha_decay}
 
     def step(self, number: int) -> float:
         seed = training_seed(self.seed, number)
         _, moves, lost, level = learning.play_greedily(
             self.store, self.game._rule_set, seed, self.diary
         )
-        left = (self.steps - number) / (self.cooling * self.steps) if self.cooling else 1.0
+        left = (self.steps - number) / (self.alpha_decay * self.steps) if self.alpha_decay else 1.0
         rates = self.alpha * min(1.0, left), self.gamma, self.trace
         if not abs(learning.learn(self.store, self.diary[:moves], lost, *rates)) < DIVERGED:
             raise PuzzlekitError(f"The values blew up in game {number + 1}. Try a smaller alpha.")

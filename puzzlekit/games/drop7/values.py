@@ -9,7 +9,7 @@ from puzzlekit.core.errors import PuzzlekitError, number, unknown
 from puzzlekit.core.files import Format, PathLike
 from puzzlekit.core.sparse import pack, unpack
 from puzzlekit.games.drop7 import learning, stores
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 FORMAT = Format("drop7 values", 1)
 NETWORKS = ("linear", "tuples")

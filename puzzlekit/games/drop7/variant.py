@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from puzzlekit.games.drop7.game import Drop7
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 LEVELS = 6
 

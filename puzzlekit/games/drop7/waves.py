@@ -7,7 +7,7 @@ from puzzlekit.draw.scene import Scene
 from puzzlekit.games.drop7 import drawing, grid, rules
 from puzzlekit.games.drop7.drawing import Cell
 from puzzlekit.games.drop7.grid import ACROSS, SIZE
-from puzzlekit.games.drop7.position import Position
+from puzzlekit.games.drop7.state import Position
 
 WAVE_SECONDS = 0.55
 PAUSE_SECONDS = 0.35

@@ -18,19 +18,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.agents.weights import Weights, vector
-from puzzlekit.arena.runner import opening
-from puzzlekit.arena.training import Trainer, training_seed
+from puzzlekit.arena.episode import opening, training_seed
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.compiled import kernel
 from puzzlekit.core.errors import PuzzlekitError, flag, number, whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import DICE, MOVE, agent_generator, below, derive
 from puzzlekit.game import Agent, Choice
 from puzzlekit.games.suika.game import CURSOR_MOVES, Suika
-from puzzlekit.games.suika.pile import LONGEST_WAIT, Pile
 from puzzlekit.games.suika.rules import WIDTH, Floats
+from puzzlekit.games.suika.state import LONGEST_WAIT, Pile
 
 LEFT, RIGHT, DROP = range(3)
-SIGHTS = np.array(list(itertools.product((0, 1), repeat=5)))
+OBSERVATIONS = np.array(list(itertools.product((0, 1), repeat=5)))
 ENTRIES = [f"{sight:05b} {move}" for sight in range(32) for move in CURSOR_MOVES]
 SAMPLES, OWN_DROPS = 5000, 1500
 FIRST_EPSILON, LAST_EPSILON = 0.5, 0.1
@@ -116,14 +116,14 @@ def regression(game: Suika, pretrained: bool = True, seed: int = 0) -> Agent:
     else:
         inputs, outputs = _own_play(game.model(), rng)
     # Rounded, so that a tie is a tie on every processor.
-    return TableAgent(LinearRegression().fit(inputs, outputs).predict(SIGHTS).round(9))
+    return TableAgent(LinearRegression().fit(inputs, outputs).predict(OBSERVATIONS).round(9))
 
 
 def _own_play(model: Suika, rng: np.random.Generator) -> tuple[NDArray[np.int64], Floats]:
     state, inputs, outputs = model.start(rng), [], []
     for _ in range(3 * OWN_DROPS):
         move = int(rng.integers(3))
-        inputs.append(SIGHTS[_sights_in(state)[state.cursor]])
+        inputs.append(OBSERVATIONS[_sights_in(state)[state.cursor]])
         state, points = model.step(state, CURSOR_MOVES[move], rng)
         outputs.append(points * np.eye(3)[move])
         state = model.start(rng) if state.lost else state

@@ -9,16 +9,16 @@ import numpy as np
 from puzzlekit.agents.deep import stored
 from puzzlekit.agents.deep.settings import Layout, Settings
 from puzzlekit.agents.deep.task import Inputs, Task
-from puzzlekit.agents.deep.training import DeepQ
+from puzzlekit.agents.deep.training import DQNTrainer, Recipe
 from puzzlekit.agents.weights import vector
-from puzzlekit.arena.training import Trainer
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import unknown, whole
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.game import Agent
 from puzzlekit.games.suika import landings, planner, prospects, study
 from puzzlekit.games.suika.game import Suika
-from puzzlekit.games.suika.pile import Pile
 from puzzlekit.games.suika.rules import WIDTH
+from puzzlekit.games.suika.state import Pile
 
 INPUTS = ("normal", "simple", "absolute", "relative", "prospects")
 LOSING = -3
@@ -44,7 +44,7 @@ REWARDS = {"study": shaped, "merges": merges, "tidiness": tidiness}
 
 
 @dataclass(frozen=True)
-class Sight:
+class Observation:
     inputs: str = "relative"
     reward: str = "merges"
     places: int = 32  # the outputs: where a circle may be let go, at even steps
@@ -106,8 +106,8 @@ def _judged(state: Pile) -> float:
     return planner.tidiness(state._array, state._radii, state._height, state.held)
 
 
-AS_PUBLISHED = (
-    Sight("normal", "study", places=WIDTH),
+AS_PUBLISHED = Recipe(
+    Observation("normal", "study", places=WIDTH),
     Layout(width=256, depth=1, shared=False, dueling=False),
     Settings(
         games=1000,
@@ -121,9 +121,9 @@ AS_PUBLISHED = (
         mirror=False,
     ),
 )
-REPAIRED = Sight(), Layout(), Settings()
-LONG = (
-    Sight("prospects", "tidiness", places=40),
+REPAIRED = Recipe(Observation(), Layout(), Settings())
+LONG = Recipe(
+    Observation("prospects", "tidiness", places=40),
     Layout(width=64),
     Settings(
         games=1400,
@@ -141,27 +141,27 @@ LONG = (
 
 def study_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
     """As Poelsma (2025) describes it. docs/games.md lists what we had to choose."""
-    return DeepQ(game, seed, AS_PUBLISHED, changes)
+    return DQNTrainer(game, seed, AS_PUBLISHED, changes)
 
 
 def repaired_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
-    return DeepQ(game, seed, REPAIRED, changes)
+    return DQNTrainer(game, seed, REPAIRED, changes)
 
 
 def long_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
     """The run behind the shipped network."""
-    return DeepQ(game, seed, LONG, changes)
+    return DQNTrainer(game, seed, LONG, changes)
 
 
 def landing_rule(game: Suika) -> Agent:
     """What a person might write in a minute, given the relative inputs."""
     weights = {"chain": 3, "near a twin": 1, "near the next size": 1, "height": -1, "loses": -9}
     worth = vector(weights, landings.RELATIVE)
-    return Sight().task(game).agent(lambda rows: rows @ worth)
+    return Observation().task(game).agent(lambda rows: rows @ worth)
 
 
 def dqn(game: Suika, weights: stored.QNetwork | PathLike | None = None) -> Agent:
     """Play by a Q network, the shipped one unless `weights` gives another. Nothing is simulated."""
     study.needs_pixels(game, "dqn")
     named = shipped("data") / "weights" / "suika_dqn.npz" if weights is None else weights
-    return stored.agent(game, Sight, named)
+    return stored.agent(game, Observation, named)

@@ -11,7 +11,7 @@ from puzzlekit.games.suika.film import Film, Shots, key_steps
 from puzzlekit.games.suika.rules import CHUTE, RULES, WIDTH, Fall
 
 if TYPE_CHECKING:
-    from puzzlekit.games.suika.pile import Pile
+    from puzzlekit.games.suika.state import Pile
 
 SCALE, MARGIN, LOBBY = 0.62, 8, 66  # LOBBY is the room above the rim
 PANEL, WELL, DARK, FAINT = "#39424f", "#252c36", "#1d232b", "#c3ccd8"

@@ -4,8 +4,8 @@ import numpy as np
 
 from puzzlekit.game import Encoding
 from puzzlekit.games.suika.game import CURSOR_MOVES, Suika
-from puzzlekit.games.suika.pile import Pile
 from puzzlekit.games.suika.rules import MOST_CIRCLES, TENTHS, WIDTH, Floats
+from puzzlekit.games.suika.state import Pile
 
 SCALES = 15, TENTHS * WIDTH, TENTHS * 1000
 

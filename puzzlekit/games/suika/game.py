@@ -9,10 +9,11 @@ from puzzlekit.core.errors import unknown, whole
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game
-from puzzlekit.games.suika import drawing, pile, rules, twin, world
+from puzzlekit.games.suika import drawing, rules, twin, world
+from puzzlekit.games.suika import state as pile
 from puzzlekit.games.suika.film import Film
-from puzzlekit.games.suika.pile import LONGEST_WAIT, Pile
 from puzzlekit.games.suika.rules import RULES, WIDTH, Fall
+from puzzlekit.games.suika.state import LONGEST_WAIT, Pile
 
 Action: TypeAlias = int | str
 

@@ -12,8 +12,8 @@ from puzzlekit.core.compiled import kernel
 from puzzlekit.core.files import Arrays, Format, PathLike, expect
 from puzzlekit.games.suika import surroundings
 from puzzlekit.games.suika.landings import Row
-from puzzlekit.games.suika.pile import Pile
 from puzzlekit.games.suika.rules import Circles, Floats
+from puzzlekit.games.suika.state import Pile
 from puzzlekit.games.suika.twin import SLOTS
 
 FORMAT = Format("suika outlook", 1)

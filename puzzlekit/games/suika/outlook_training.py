@@ -12,9 +12,9 @@ import torch
 from torch import nn
 
 from puzzlekit.agents.deep import checkpoints
-from puzzlekit.agents.dqn import one_thread
-from puzzlekit.arena.runner import opening
-from puzzlekit.arena.training import Trainer, training_seed
+from puzzlekit.agents.deep.runtime import one_thread
+from puzzlekit.arena.episode import opening, training_seed
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import number, whole
 from puzzlekit.core.files import Arrays
 from puzzlekit.core.keys import agent_generator, move_keys
@@ -22,8 +22,8 @@ from puzzlekit.game import Agent, Choice
 from puzzlekit.games.suika import planner, study, surroundings
 from puzzlekit.games.suika.game import Suika
 from puzzlekit.games.suika.outlook import UNITS, Outlook
-from puzzlekit.games.suika.pile import Pile
 from puzzlekit.games.suika.rules import DROPPED_TYPES, RULES, WIDTH, Circles
+from puzzlekit.games.suika.state import Pile
 
 LOSING = -10.0
 TRACE = 0.7  # the chance that a target looks one more move ahead

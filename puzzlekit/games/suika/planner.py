@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from puzzlekit.agents.breeders import CrossEntropy
+from puzzlekit.agents.cross_entropy import CrossEntropy
 from puzzlekit.agents.evolve import Trial
 from puzzlekit.agents.weights import Weights, opened, vector
-from puzzlekit.arena.training import Trainer
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.core.keys import key_of
@@ -20,8 +20,8 @@ from puzzlekit.games.suika import cursor, judging, twin
 from puzzlekit.games.suika.game import Suika
 from puzzlekit.games.suika.judging import FEATURES, LOST
 from puzzlekit.games.suika.outlook import NO_NETWORK, Outlook
-from puzzlekit.games.suika.pile import Pile, over_twins
 from puzzlekit.games.suika.rules import RULES, WIDTH, Circles, Floats
+from puzzlekit.games.suika.state import Pile, over_twins
 from puzzlekit.games.suika.study import needs_pixels
 
 FOLLOW_UPS = 10  # places tried for the second circle, besides its twins

@@ -8,8 +8,8 @@ import numpy as np
 from puzzlekit.core.errors import PuzzlekitError, unknown, whole
 from puzzlekit.game import Agent, Choice
 from puzzlekit.games.suika.game import Suika
-from puzzlekit.games.suika.pile import Pile, over_twins
 from puzzlekit.games.suika.rules import TENTHS, WIDTH
+from puzzlekit.games.suika.state import Pile, over_twins
 
 CANDIDATE_RULES = ("random", "steps", "type_matching", "combined")
 TOUCHING = 1.0  # pixels: the largest gap that counts as a touch, and rise that counts as none

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from puzzlekit.core.keys import Rng
 from puzzlekit.games.suika.game import Suika
-from puzzlekit.games.suika.pile import Pile
+from puzzlekit.games.suika.state import Pile
 
 
 @dataclass(frozen=True)

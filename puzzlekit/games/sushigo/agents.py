@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from puzzlekit.agents import baselines
 from puzzlekit.agents.weights import vector
-from puzzlekit.arena.evaluation import CompiledAgent
+from puzzlekit.arena.batches import CompiledAgent
 from puzzlekit.core.errors import flag, number, unknown, whole
 from puzzlekit.core.files import Arrays
 from puzzlekit.core.keys import key_of
@@ -18,9 +18,9 @@ from puzzlekit.game import Agent, Choice
 from puzzlekit.games.sushigo import cards, endgames, knowledge, odds, playouts, study
 from puzzlekit.games.sushigo import ismcts as information_sets
 from puzzlekit.games.sushigo.cards import CARDS, MOVER, PICKS, Cells, Floats, Picks
-from puzzlekit.games.sushigo.deal import Deal
 from puzzlekit.games.sushigo.game import SushiGo
 from puzzlekit.games.sushigo.odds import Tastes
+from puzzlekit.games.sushigo.state import Deal
 
 Generator = np.random.Generator
 MAX_BUDGET = 2_000_000  # a kernel cannot be interrupted, so one move must not take long

@@ -15,7 +15,7 @@ from puzzlekit.core.diagrams import MAX_CHARACTERS, OVER
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.games.sushigo import cards, knowledge, rules
 from puzzlekit.games.sushigo.cards import DECK, Cells, hand_of, table_of
-from puzzlekit.games.sushigo.deal import HIDDEN, Deal, number_of
+from puzzlekit.games.sushigo.state import HIDDEN, Deal, number_of
 
 HEADING = ("round", "seen", "discards", "game")
 SEAT = ("score", "puddings", "table", "hand", "returned", "pick")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from puzzlekit.draw.scene import Scene, Sprite, label
 from puzzlekit.games.sushigo import cards, scoring
-from puzzlekit.games.sushigo.deal import HIDDEN, Deal
+from puzzlekit.games.sushigo.state import HIDDEN, Deal
 
 WIDE, HIGH, STEP, ROW = 50, 62, 53, 74
 LEFT, TOP, GAP = 84, 34, 18

@@ -5,8 +5,8 @@ import numpy as np
 from puzzlekit.game import Encoding
 from puzzlekit.games.sushigo import cards
 from puzzlekit.games.sushigo.cards import Floats
-from puzzlekit.games.sushigo.deal import Deal
 from puzzlekit.games.sushigo.game import SushiGo
+from puzzlekit.games.sushigo.state import Deal
 
 
 def encoding(game: SushiGo) -> Encoding:

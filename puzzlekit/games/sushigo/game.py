@@ -13,7 +13,7 @@ from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game, plain_action
 from puzzlekit.games.sushigo import cards, diagram, drawing, knowledge, rules, scoring
 from puzzlekit.games.sushigo.cards import LEFT, MOVER, PICKS, VIEWER
-from puzzlekit.games.sushigo.deal import Deal
+from puzzlekit.games.sushigo.state import Deal
 
 NUMBERS = {name: number for number, name in enumerate(PICKS)}
 AGENTS = ("random", "osla", "basic_mcts", "empirical", "dps", "ismcts", "endgame", "best")

@@ -13,7 +13,7 @@ from puzzlekit.draw.live import Progress
 from puzzlekit.game import Agent, AnyGame, as_agent
 from puzzlekit.games.sushigo import cards, rules
 from puzzlekit.games.sushigo.cards import CARDS
-from puzzlekit.games.sushigo.deal import Deal
+from puzzlekit.games.sushigo.state import Deal
 
 WASABI_ADDS = 4  # to the average nigiri
 QUANTILES = ("lowest", "lower quartile", "median", "upper quartile", "highest")

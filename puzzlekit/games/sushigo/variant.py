@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from puzzlekit.games.sushigo.deal import Deal
 from puzzlekit.games.sushigo.game import SushiGo
+from puzzlekit.games.sushigo.state import Deal
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.agents.weights import Weights, vector
-from puzzlekit.arena.evaluation import CompiledAgent
-from puzzlekit.arena.runner import Stop, opening
+from puzzlekit.arena.batches import CompiledAgent
+from puzzlekit.arena.episode import opening
+from puzzlekit.arena.runner import Stop
 from puzzlekit.core.errors import PuzzlekitError, flag
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.game import Agent, Choice
@@ -17,7 +18,7 @@ from puzzlekit.games.tetris.features import FEATURES, Vector
 from puzzlekit.games.tetris.game import Tetris
 from puzzlekit.games.tetris.pieces import NAMES
 from puzzlekit.games.tetris.search import LINES, LOST, MOVES, NO_PIECE, SCORE
-from puzzlekit.games.tetris.stack import Stack
+from puzzlekit.games.tetris.state import Stack
 
 # From Sahu (2018); Dellacherie, as given by Thiery and Scherrer (2009); and their own BCTS.
 PUBLISHED = {

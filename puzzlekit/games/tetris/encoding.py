@@ -3,7 +3,7 @@
 from puzzlekit.game import Encoding
 from puzzlekit.games.tetris.game import Tetris
 from puzzlekit.games.tetris.pieces import NAMES
-from puzzlekit.games.tetris.stack import Stack
+from puzzlekit.games.tetris.state import Stack
 
 
 def encoding(game: Tetris) -> Encoding:

@@ -12,9 +12,10 @@ from puzzlekit.core.errors import PuzzlekitError, flag, whole
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.game import Aim, Game
-from puzzlekit.games.tetris import drawing, features, rules, search, stack
+from puzzlekit.games.tetris import drawing, features, rules, search
+from puzzlekit.games.tetris import state as stack
 from puzzlekit.games.tetris.pieces import FULL_BAG, NAMES, ROTATIONS, WIDE
-from puzzlekit.games.tetris.stack import Stack
+from puzzlekit.games.tetris.state import Stack
 
 Placement: TypeAlias = tuple[int, int]
 

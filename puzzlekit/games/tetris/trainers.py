@@ -2,9 +2,10 @@
 
 import dataclasses
 
-from puzzlekit.agents.breeders import CrossEntropy, Genetic
+from puzzlekit.agents.cross_entropy import CrossEntropy
 from puzzlekit.agents.evolve import Trial
-from puzzlekit.arena.training import Trainer
+from puzzlekit.agents.genetic import Genetic
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import unknown, whole
 from puzzlekit.games.tetris.features import FEATURES
 from puzzlekit.games.tetris.game import Tetris

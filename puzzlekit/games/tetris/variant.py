@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from puzzlekit.games.tetris.game import Placement, Tetris
-from puzzlekit.games.tetris.stack import Stack
+from puzzlekit.games.tetris.state import Stack
 
 LINES = 40
 

@@ -11,15 +11,15 @@ from puzzlekit.agents import baselines
 from puzzlekit.agents import expectimax as any_game
 from puzzlekit.agents.monte_carlo import MAX_ROLLOUTS
 from puzzlekit.agents.weights import opened
-from puzzlekit.arena.evaluation import CompiledAgent
+from puzzlekit.arena.batches import CompiledAgent
 from puzzlekit.arena.runner import Stop
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import game_seeds, key_of
 from puzzlekit.game import Agent, Choice
 from puzzlekit.games.twenty48 import bitboard, heuristic, learning, playouts, search
-from puzzlekit.games.twenty48.board import Board
 from puzzlekit.games.twenty48.game import Twenty48
+from puzzlekit.games.twenty48.state import Board
 from puzzlekit.games.twenty48.values import LearnedValues
 
 # A kernel cannot be interrupted, so one move must not take long.

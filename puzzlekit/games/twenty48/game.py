@@ -10,7 +10,7 @@ from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Game
 from puzzlekit.games.twenty48 import bitboard, diagram, drawing
 from puzzlekit.games.twenty48.bitboard import CHANCE_OF_FOUR, MOVES
-from puzzlekit.games.twenty48.board import Board
+from puzzlekit.games.twenty48.state import Board
 
 RULES = ("standard", "study")
 KEYS = {

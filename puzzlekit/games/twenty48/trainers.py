@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from puzzlekit.arena.training import Trainer, training_seed
+from puzzlekit.arena.episode import training_seed
+from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import PuzzlekitError, flag, number, whole
 from puzzlekit.core.files import Arrays, PathLike
 from puzzlekit.game import Agent
@@ -23,7 +24,7 @@ class AfterstateTD(Trainer):
 
     network    "table" for whole boards, or what `Network` takes.
     alpha      the learning rate: by default the study's on a table, 1 with coherence, else 0.1.
-    cooling    the share of the games, at the end, in which alpha falls to 0. Not on a table.
+    alpha_decay    the share of the games, at the end, in which alpha falls to 0. Not on a table.
     backward   learn from each game's last move first. Not on a table.
     coherence  give each weight its own learning rate.
     rounding   of the weights in the saved file.
@@ -39,7 +40,7 @@ class AfterstateTD(Trainer):
         games: int = 10_000,
         network: Any = "small",
         alpha: float | None = None,
-        cooling: float | None = None,
+        alpha_decay: float | None = None,
         backward: bool | None = None,
         coherence: bool = False,
         rounding: float = 0,
@@ -51,7 +52,9 @@ class AfterstateTD(Trainer):
         self.game, self.seed = game, seed
         self.steps = whole("games", games, 1, MAX_TABLE_GAMES if table else MAX_GAMES)
         self.alpha = number("alpha", usual_alpha if alpha is None else alpha, 0, 1)
-        self.cooling = number("cooling", 0.25 * (not table) if cooling is None else cooling, 0, 1)
+        self.alpha_decay = number(
+            "alpha_decay", 0.25 * (not table) if alpha_decay is None else alpha_decay, 0, 1
+        )
         self.backward = flag("backward", not table if backward is None else backward)
         self.rounding = number("rounding", rounding, 0)
         self.learned = BoardTable(self.per_move) if table else Network(network, self.per_move)
@@ -61,7 +64,7 @@ class AfterstateTD(Trainer):
             "games": self.steps,
             "network": "table" if table else self.learned._spelled().replace(" ", "+"),
             "alpha": self.alpha,
-            "cooling": self.cooling,
+            "alpha_decay": self.alpha_decay,
             "backward": self.backward,
             "coherence": bool(coherence),
         }
@@ -72,7 +75,7 @@ class AfterstateTD(Trainer):
         score, moves, _ = learning.play_greedily(self._store(), self.per_move, lenient, seed, diary)
         if isinstance(self.learned, BoardTable):
             self.learned._make_room(moves)
-        left = (self.steps - number) / (self.cooling * self.steps) if self.cooling else 1.0
+        left = (self.steps - number) / (self.alpha_decay * self.steps) if self.alpha_decay else 1.0
         alpha, store = self.alpha * min(1.0, left), self._store()
         if self.per_move:
             learning.learn_moves(store, diary, moves, alpha, self.backward, lenient)

@@ -13,7 +13,7 @@ from puzzlekit.core.files import Arrays, Fields, Format, PathLike
 from puzzlekit.core.sparse import pack, unpack
 from puzzlekit.games.twenty48 import hashtable, learning, ntuples
 from puzzlekit.games.twenty48.bitboard import MOVES
-from puzzlekit.games.twenty48.board import Board
+from puzzlekit.games.twenty48.state import Board
 
 Key: TypeAlias = Board | tuple[Board, str]
 

@@ -1,0 +1,112 @@
+"""The worked course as web pages that need no Python and no network."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from latex2mathml.converter import convert
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from puzzlekit.core.errors import FileError, PuzzlekitError
+from puzzlekit.core.files import write_text
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import build
+from puzzlekit.course.building.source import TEST_MARK
+from puzzlekit.course.notebooks import front_page
+from puzzlekit.draw import documents
+
+MARK = "<!-- exported by puzzlekit -->"
+STYLE = """
+pre { overflow-x: auto; margin: 0; font-size: 13px; line-height: 1.4; }
+.highlight { background: #8881 !important; padding: 10px 12px; border-radius: 6px; margin: 12px 0; }
+.output { margin: 8px 0 8px 12px; overflow-x: auto; }
+img { max-width: 100%; height: auto; }
+nav { display: flex; justify-content: space-between; gap: 16px; margin: 16px 0; }
+math[display] { margin: 8px 0; }
+"""
+
+
+def export(folder: Path) -> Path:
+    """Returns the front page. Only the pages of an earlier export are ever replaced."""
+    if not all(build.notebook_path("solutions", lesson).exists() for lesson in catalogue.LESSONS):
+        raise PuzzlekitError("An export needs the worked notebooks, which only a checkout has.")
+    names = ["index", *catalogue.LESSONS.values(), "glossary"]
+    for path in (folder / f"{name}.html" for name in names):
+        if path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes()):
+            raise FileError(f"{path} is not from an earlier export. Name another folder.")
+    bodies = [
+        _markdown(front_page.course_map(".html")),
+        *map(_lesson, catalogue.LESSONS),
+        _markdown(front_page.glossary()),
+    ]
+    for number, (name, body) in enumerate(zip(names, bodies, strict=True)):
+        near = {
+            "← back": names[number - 1],
+            "map": "index",
+            "glossary": "glossary",
+            "next →": names[(number + 1) % len(names)],
+        }
+        links = "".join(f'<a href="{to}.html">{text}</a>' for text, to in near.items())
+        page = f"{MARK}<style>{STYLE}{_colours()}</style><nav>{links}</nav>{body}<nav>{links}</nav>"
+        write_text(folder / f"{name}.html", documents.around(f"puzzlekit: {name}", page))
+    return folder / "index.html"
+
+
+def _lesson(lesson: str) -> str:
+    cells = nbformat.read(build.notebook_path("solutions", lesson), 4).cells
+    return "\n".join(part for cell in cells for part in _cell(cell))
+
+
+def _cell(cell: Any) -> Iterator[str]:
+    if cell.cell_type == "markdown":
+        yield _markdown(cell.source)
+        return
+    code = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", TEST_MARK.sub("", cell.source))
+    yield highlight(code, PythonLexer(), HtmlFormatter())
+    for output in cell.outputs:
+        if shown := _output(output):
+            yield f'<div class="output">{shown}</div>'
+
+
+def _output(output: Any) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return str(data["text/html"]).replace(
+            "Run the cell to play this board.", "In the course, you play this board."
+        )
+    if "image/png" in data:
+        about = output.metadata.get("image/png", {})
+        size = f'width="{about.get("width", "")}" alt="{escape(about.get("alt", ""))}"'
+        return f'<img src="data:image/png;base64,{data["image/png"]}" {size}>'
+    text = output.get("text") or data.get("text/plain", "")
+    return f"<pre>{escape(text)}</pre>" if text and text != "<A board to play>" else ""
+
+
+def _markdown(text: str) -> str:
+    """Formulas become MathML, which browsers draw by themselves."""
+
+    def formula(tex: str, options: dict[str, Any]) -> str:
+        return str(convert(tex, display="block" if options["display_mode"] else "inline"))
+
+    parser = (
+        MarkdownIt().enable("table").use(dollarmath_plugin, renderer=formula, double_inline=True)
+    )
+    return str(parser.render(text))
+
+
+def _colours() -> str:
+    light, dark = (
+        HtmlFormatter(style=name).get_token_style_defs(".highlight")
+        for name in ("default", "github-dark")
+    )
+    return "".join(
+        f"@media (prefers-color-scheme: {name}) {{{''.join(rules)}}}"
+        for name, rules in (("light", light), ("dark", dark))
+    )

@@ -1,0 +1,1 @@
+"""Exercises, and how a learner's answer to one is checked."""

@@ -1,0 +1,1 @@
+"""From a student's file to their marks."""

@@ -1,0 +1,1 @@
+"""What comes out of marking: the sheet of grades, the feedback and the class report."""

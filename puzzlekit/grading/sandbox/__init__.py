@@ -1,0 +1,1 @@
+"""The separate, limited process in which a student's code runs."""

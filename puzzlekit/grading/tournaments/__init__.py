@@ -1,0 +1,1 @@
+"""Entries, and the tournament in which they play."""

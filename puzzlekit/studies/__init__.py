@@ -1,0 +1,1 @@
+"""The published studies: their figures, ours beside them, and the scoreboard that ranks both."""
