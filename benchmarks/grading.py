@@ -15,15 +15,16 @@ from pathlib import Path
 import nbformat
 import psutil
 
-from puzzlekit.course.building import build
+from puzzlekit.course import catalogue
+from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 
 
 def write_class(folder: Path, lesson: str, size: int) -> None:
-    source, notes = Source.read(lesson), build.notes_of(lesson)
-    del notes["teaching"]
+    source = Source.read(lesson)
+    notes = {exercise.id: source.notes[exercise.id] for exercise in source.lesson.exercises}
     mistakes = [(id_, m["right"], m["wrong"]) for id_ in notes for m in notes[id_]["mistakes"]]
-    notebook = nbformat.read(build.notebook_path("solutions", lesson), 4)
+    notebook = nbformat.read(catalogue.lesson(lesson).worked_notebook_path, 4)
     cells = {
         id_: c for id_ in notes for c in notebook.cells if c.id == f"answer-{id_.replace('.', '-')}"
     }
@@ -35,7 +36,9 @@ def write_class(folder: Path, lesson: str, size: int) -> None:
             cell.source = source.answer_cell(id_).replace(
                 old, new if id_ == wrong and number % 2 else old
             )
-        (folder / f"student {number}.ipynb").write_text(build.text_of(notebook), encoding="utf-8")
+        (folder / f"student {number}.ipynb").write_text(
+            notebooks.text_of(notebook), encoding="utf-8"
+        )
 
 
 def timed(*arguments: object) -> str:

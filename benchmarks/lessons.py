@@ -14,7 +14,7 @@ from typing import Any
 import psutil
 
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
+from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 
 
@@ -27,7 +27,7 @@ def memory_of_children() -> int:
 
 
 def measure(lesson: str) -> str:
-    notebook, finished = Source.read(lesson).notebook(worked=True), threading.Event()
+    notebook, finished = notebooks.notebook(Source.read(lesson), worked=True), threading.Event()
     peak, first_picture, started = 0, 0.0, time.perf_counter()
 
     def watch() -> None:
@@ -39,7 +39,7 @@ def measure(lesson: str) -> str:
 
     threading.Thread(target=watch).start()
     try:
-        build.executed(notebook)
+        notebooks.executed(notebook)
     finally:
         finished.set()
     seconds = time.perf_counter() - started
@@ -52,5 +52,5 @@ def has_picture(cell: Any) -> bool:
 
 
 if __name__ == "__main__":
-    for number in map(catalogue.lesson_number, sys.argv[1:] or catalogue.LESSONS):
-        print(f"{catalogue.LESSONS[number]:22}{measure(number)}", flush=True)
+    for lesson in map(catalogue.lesson, sys.argv[1:] or catalogue.lessons()):
+        print(f"{lesson.name:22}{measure(lesson.number)}", flush=True)

@@ -1,4 +1,4 @@
-"""Write the docs that come from data/ and from the lessons' sources.
+"""Write the docs that come from the figures in data/.
 
 python benchmarks/report.py
 """
@@ -7,9 +7,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
-from puzzlekit.course.notebooks import front_page
 from puzzlekit.draw.markup import figure
 from puzzlekit.studies import claims, figures
 
@@ -53,11 +50,6 @@ together; where a study gives no number of games, within ours alone. Sushi Go's 
 within a point. Among so many figures, a few will differ by chance. Rows that begin "twin" were
 played in Suika's fast engine: there the DQN sweep trained for 100 games, not 1,000, and Monte
 Carlo has only 6 games a row.
-"""
-GUIDE = """# Lesson by lesson
-
-`python benchmarks/report.py` writes this page from the lessons' sources. For a written answer, give
-half of its points for each line of its rubric. Model answers are in `solutions/`.
 """
 
 
@@ -131,33 +123,9 @@ def readme() -> str:
     return before + head + table + re.sub(r"\A(\|.*\n)*", "", rest)
 
 
-def guide_page() -> str:
-    parts = [GUIDE]
-    for lesson in catalogue.LESSONS:
-        (title, question, needs), notes = front_page.opening_of(lesson), build.notes_of(lesson)
-        parts += [
-            f"## {title}\n",
-            f"{question} {needs}\n",
-            f"**Goals.** {notes['teaching']['goals']}\n",
-        ]
-        parts += ["| Exercise | Minutes | Points | Usual mistakes |", "|---|---|---|---|"]
-        for e in catalogue.exercises_of(lesson):
-            said = (
-                mistake["says"].split(". ")[0].rstrip(".") for mistake in notes[e.id]["mistakes"]
-            )
-            parts.append(f"| {e.id} {e.title} | {e.minutes} | {e.points} | {'; '.join(said)} |")
-        parts += ["", "| Written answer | Rubric |", "|---|---|"]
-        rubrics = (
-            (q, notes["teaching"][q.partition(".")[2]]) for q in catalogue.questions_of(lesson)
-        )
-        parts += [*(f"| {question} | {'<br>'.join(lines)} |" for question, lines in rubrics), ""]
-    return "\n".join(parts)
-
-
 PAGES = {
     "docs/figures.md": figures_page,
     "docs/reproduction.md": reproduction_page,
-    "docs/lesson_guide.md": guide_page,
     "README.md": readme,
 }
 

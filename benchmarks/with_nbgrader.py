@@ -15,7 +15,6 @@ from pathlib import Path
 import nbformat
 
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
 from puzzlekit.course.building.source import Source
 
 
@@ -25,7 +24,9 @@ def main(lesson: str, folder: Path) -> None:
         command, env = [sys.executable, "-m", *arguments], os.environ | {"PATH": path}
         subprocess.run(command, cwd=folder, env=env, check=True)
 
-    name, source, notes = catalogue.LESSONS[lesson], Source.read(lesson), build.notes_of(lesson)
+    source = Source.read(lesson)
+    name = source.lesson.name
+    notes = source.notes
     run("puzzlekit", "release", ".", "--nbgrader", "--lesson", lesson)
     run("nbgrader", "generate_assignment", name)
     for student in ("untouched", "solved", "mistaken"):
@@ -43,10 +44,10 @@ def main(lesson: str, folder: Path) -> None:
     with (folder / "grades.csv").open(encoding="utf-8") as file:
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
     print(scores)
-    full = sum(exercise.points for exercise in catalogue.exercises_of(lesson))
+    full = sum(exercise.points for exercise in catalogue.lesson(lesson).exercises)
     assert 0 == scores["untouched"] < scores["mistaken"] < scores["solved"] == full
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(catalogue.lesson_number(sys.argv[1] if sys.argv[1:] else "01"), Path(scratch))
+        main(catalogue.lesson(sys.argv[1] if sys.argv[1:] else "01").number, Path(scratch))

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.course import catalogue
+from puzzlekit.course.building import guide
+from puzzlekit.course.building.source import Source, folders
 from puzzlekit.game import GAMES
 
 ROOT = Path(__file__).parent.parent
@@ -44,8 +45,11 @@ def test_every_agent_and_training_method_is_described(name):
     assert [n for n in [name, *game.agents, *game.trainers] if f"`{n}`" not in page] == []
 
 
-def test_the_readme_lists_every_lesson():
-    assert [n for n in catalogue.LESSONS.values() if n not in text_of("README.md")] == []
+def test_the_lists_of_lessons_are_fresh():
+    sources = [Source.from_folder(folder) for folder in folders().values()]
+    for path, text in guide.pages(sources).items():
+        assert path.read_text(encoding="utf-8") == text, "Run: puzzlekit build"
+        assert all(source.lesson.number in text for source in sources)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

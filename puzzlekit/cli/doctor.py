@@ -82,14 +82,15 @@ def _extras() -> str:
 
 
 def _lessons() -> str:
-    exercises, lessons = (
-        0,
-        catalogue.LESSONS if shipped("solutions").exists() else catalogue.present(),
-    )
-    for lesson, name in lessons.items():
-        if not (shipped("lessons") / f"{name}.ipynb").exists():
-            raise PuzzlekitError(f"{name}.ipynb is missing. {REINSTALL}")
-        exercises += len([catalogue.key_of(e) for e in catalogue.exercises_of(lesson)])
+    is_whole_course = shipped("solutions").exists()
+    lessons = catalogue.lessons() if is_whole_course else catalogue.present()
+    if not lessons:
+        raise PuzzlekitError(f"There are none. {REINSTALL}")
+    exercises = 0
+    for lesson in lessons.values():
+        if not lesson.notebook_path.exists():
+            raise PuzzlekitError(f"{lesson.file_name} is missing. {REINSTALL}")
+        exercises += len([catalogue.key_of(exercise) for exercise in lesson.exercises])
     return f"{len(lessons)} lessons, {exercises} exercises"
 
 

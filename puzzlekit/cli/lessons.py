@@ -62,8 +62,8 @@ def update(
     from puzzlekit.course.notebooks import updating
 
     folder, problems = _working_folder(folder), 0
-    here = [n for n, name in catalogue.present().items() if (folder / f"{name}.ipynb").exists()]
-    for number in [catalogue.lesson_number(lesson)] if lesson else here:
+    here = [n for n, each in catalogue.present().items() if (folder / each.file_name).exists()]
+    for number in [catalogue.lesson(lesson).number] if lesson else here:
         try:
             print(updating.update(folder, number))
         except PuzzlekitError as error:
@@ -78,7 +78,7 @@ def reset(
     """Get a fresh copy of a lesson. Your old file goes to backups/."""
     from puzzlekit.course.notebooks import updating
 
-    print(updating.reset(_working_folder(folder), catalogue.lesson_number(lesson)))
+    print(updating.reset(_working_folder(folder), catalogue.lesson(lesson).number))
 
 
 def validate(
@@ -103,12 +103,11 @@ def _working_folder(given: Path | None) -> Path:
 def build(
     lesson: Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")] = None,
 ) -> None:
-    """Make lessons/, solutions/ and the exercise keys from solutions/source."""
+    """Make the notebooks, the keys and the packed checks from the folders in solutions/source."""
     from puzzlekit.course.building import build
 
-    for number in [catalogue.lesson_number(lesson)] if lesson else catalogue.LESSONS:
-        build.build(number)
-        print(f"Built {catalogue.LESSONS[number]}", flush=True)
+    for line in build.build(lesson):
+        print(line, flush=True)
 
 
 def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) -> None:

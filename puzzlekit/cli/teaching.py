@@ -45,7 +45,7 @@ def release(
 
     named = [name.strip() for names in lessons or [] for name in names.split(",")]
     numbers, path = (
-        sorted(set(map(catalogue.lesson_number, named or catalogue.LESSONS))),
+        sorted({catalogue.lesson(name).number for name in named or catalogue.lessons()}),
         course or Path("course.toml"),
     )
     if nbgrader:

@@ -62,7 +62,7 @@ class Course:
     capstone: str | None = None
 
     def exercises(self, lesson: str) -> list[Exercise]:
-        return [e for e in catalogue.exercises_of(lesson) if e.id not in self.dropped]
+        return [e for e in catalogue.lesson(lesson).exercises if e.id not in self.dropped]
 
     def worth(self, lesson: str) -> dict[str, float]:
         """Of each exercise, and then of each written question that counts."""
@@ -124,7 +124,7 @@ def _course(fields: dict[str, Any]) -> Course:
         {_item(id_): number(f"The points of {id_}", n, 0, 10**6) for id_, n in points.items()},
         tuple(map(_item, dropped)),
         number("percent_a_day", late.get("percent_a_day", 0), 0, 100),
-        {catalogue.lesson_number(lesson): _moment(when) for lesson, when in due.items()},
+        {catalogue.lesson(lesson).number: _moment(when) for lesson, when in due.items()},
         {n.casefold(): number(f"The extension of {n}", d, 0, 1000) for n, d in extensions.items()},
         capstone,
     )
@@ -149,8 +149,8 @@ def _only(fields: dict[str, Any], names: tuple[str, ...]) -> None:
 def _item(id_: object) -> str:
     lesson, _, rest = str(id_).partition(".")
     if not rest.startswith("q"):
-        return catalogue.find(id_).id
-    questions = catalogue.questions_of(catalogue.lesson_number(lesson))
+        return catalogue.exercise(id_).id
+    questions = catalogue.lesson(lesson).written_questions
     if (item := f"{lesson.zfill(2)}.{rest}") not in questions:
         raise unknown("written question", id_, questions)
     return item

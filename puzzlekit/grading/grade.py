@@ -45,8 +45,8 @@ class Grading:
 
     def run(self) -> Iterator[str]:
         """Yields what to tell the instructor."""
-        self.lesson, jobs = catalogue.lesson_number(self.lesson), job_count(self.jobs)
-        if not catalogue.source_path(self.lesson).exists():
+        self.lesson, jobs = catalogue.lesson(self.lesson).number, job_count(self.jobs)
+        if not catalogue.lesson(self.lesson).source_folder.exists():
             raise PuzzlekitError("Grading needs the full course. This copy has no solutions.")
         book = Gradebook(self.gradebook, self.lesson, self.column) if self.gradebook else None
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

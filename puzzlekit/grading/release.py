@@ -62,7 +62,7 @@ def check_folder(folder: Path, course_file: Path) -> None:
 def release(folder: Path, lessons: list[str], course: Course) -> None:
     """Over an earlier release, only what that wrote is replaced."""
     public = {"limits": asdict(course.limits), "points": course.points, "dropped": course.dropped}
-    names = [catalogue.LESSONS[lesson] for lesson in lessons]
+    names = [catalogue.lesson(lesson).name for lesson in lessons]
     try:
         for name in GENERATED:
             shutil.rmtree(folder / name, ignore_errors=True)

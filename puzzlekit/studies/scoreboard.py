@@ -47,7 +47,7 @@ def record(name: str, results: Results, exercise: str | None = None) -> None:
     """Put an agent on your scoreboard; with `exercise`, only once that is solved."""
     if not isinstance(results, Results):
         raise PuzzlekitError(f"record takes a name and what pk.evaluate returns, not {results!r}.")
-    if exercise is None or records.attempt(catalogue.find(exercise).id).status == "right":
+    if exercise is None or records.attempt(catalogue.exercise(exercise).id).status == "right":
         game = spec_of(results.run.game, results.run.options)
         scores = results.column(_headline(game)).tolist()
         records.keep_entry(

@@ -4,7 +4,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 import puzzlekit as pk
-from puzzlekit.course.building import build
+from puzzlekit.course import catalogue
 
 REPLAY = 'pk.play("2048", "expectimax:depth=1", seed=1, max_moves=40)'
 
@@ -73,7 +73,7 @@ def test_a_replay_plays_live_then_reopened_then_exported(lab, page, tmp_path):
 
 
 def test_an_untrusted_solution_shows_still_pictures(lab, page):
-    lab.open(nbformat.read(build.notebook_path("solutions", "00"), 4))
+    lab.open(nbformat.read(catalogue.lesson("00").worked_notebook_path, 4))
     expect(page.get_by_text("Run the cell to play this board.").first).to_be_visible()
     picture = page.locator(".jp-OutputArea img").first
     assert picture.evaluate("img => img.decode().then(() => img.naturalWidth)") > 0

@@ -2,11 +2,23 @@
 
 import json
 
+import numpy as np
 import pytest
-from other_answers import ANSWERS
 
 import puzzlekit as pk
-from puzzlekit.course import catalogue
+from puzzlekit.course import lesson
+
+
+def random_agent(game, state, rng):
+    return rng.choice(game.actions(state))
+
+
+def quartiles(scores):
+    return np.percentile(scores, [25, 50, 75])
+
+
+def discounted_return(rewards, gamma):
+    return sum(reward * gamma**delay for delay, reward in enumerate(rewards))
 
 
 def total_only(rewards, gamma):
@@ -58,7 +70,7 @@ def test_progress_keeps_the_latest_try_but_not_a_stub():
 
     pk.check("05.1", total_only)
     assert "✗ 05.1" in repr(pk.progress())
-    pk.check("05.1", ANSWERS["05.1"])
+    pk.check("05.1", discounted_return)
     pk.check("05.1", stub)
     assert "✓ 05.1" in repr(pk.progress())
 
@@ -73,7 +85,7 @@ def test_a_solution_is_shown_only_where_the_copy_has_it(capsys, monkeypatch, tmp
     pk.solution("08.2")
     shown = capsys.readouterr().out
     assert "V.nudge" in shown and "BEGIN SOLUTION" not in shown
-    monkeypatch.setattr(catalogue, "source_path", lambda lesson: tmp_path / "missing.py")
+    monkeypatch.setattr(lesson, "SOURCES", tmp_path)
     pk.solution("08.2")
     assert "has no solutions" in capsys.readouterr().out
 
@@ -94,18 +106,18 @@ def test_bad_input_names_the_cause(call, message):
 
 
 def test_damaged_progress_is_set_aside_and_costs_only_itself(home):
-    pk.check("05.1", ANSWERS["05.1"])
-    pk.check("01.2", ANSWERS["01.2"])
+    pk.check("05.1", discounted_return)
+    pk.check("01.2", quartiles)
     (home / "exercises" / "05.1.json").write_text("{oops", encoding="utf-8")
     assert "✓ 01.2" in repr(pk.progress()) and "damaged" in repr(pk.progress())
-    pk.check("05.1", ANSWERS["05.1"])
+    pk.check("05.1", discounted_return)
     assert "✓ 05.1" in repr(pk.progress())
     assert [p.read_text(encoding="utf-8") for p in home.rglob("*.unreadable")] == ["{oops"]
 
 
 def test_a_check_works_where_nothing_can_be_saved(home, capsys):
     home.write_text("a file, not a folder", encoding="utf-8")
-    assert pk.check("05.1", ANSWERS["05.1"]).status == "right"
+    assert pk.check("05.1", discounted_return).status == "right"
     assert "not saved" in capsys.readouterr().out
 
 
@@ -113,7 +125,7 @@ def test_the_scoreboard_ranks_an_agent_only_once_its_exercise_is_solved():
     results = pk.evaluate("2048", "random", 50)
     pk.record("<mine>", results, exercise="01.1")
     assert "<mine>" not in repr(pk.scoreboard())
-    pk.check("01.1", ANSWERS["01.1"])
+    pk.check("01.1", random_agent)
     pk.record("<mine>", results, exercise="01.1")
     pk.record("<mine>", results, exercise="01.1")
     board = repr(pk.scoreboard())

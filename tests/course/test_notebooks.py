@@ -1,63 +1,84 @@
-"""The generated notebooks: fresh, whole, and free of answers where a learner looks."""
+"""All that the build generates: fresh, whole, and free of answers where a learner looks."""
 
+import dataclasses
 import json
 import re
 
 import nbformat
 import pytest
 
-import puzzlekit as pk
 from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
-from puzzlekit.course.building.source import SOLUTION, Source
+from puzzlekit.course.building import keys, notebooks
+from puzzlekit.course.building.source import SOLUTION, Source, folders
+from puzzlekit.course.checking import packed
 from puzzlekit.course.checking.exercise import close
 
-each_lesson = pytest.mark.parametrize("lesson", catalogue.LESSONS)
+LESSONS = catalogue.lessons().values()
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
 REBUILD = "Run: puzzlekit build"
 
 
-def stored(folder, lesson):
-    return nbformat.read(build.notebook_path(folder, lesson), 4)
+def blank(lesson):
+    return nbformat.read(lesson.notebook_path, 4)
+
+
+def worked(lesson):
+    return nbformat.read(lesson.worked_notebook_path, 4)
 
 
 def inputs(notebook):
     return [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
 
 
-def test_there_are_no_notebooks_but_the_catalogues():
+def unpacked(lesson):
+    """Two builds of zlib may pack the same text differently."""
+    answers = {id_: packed.unpack(code) for id_, code in lesson.worked_answers.items()}
+    return dataclasses.replace(lesson, worked_answers=answers)
+
+
+def test_the_course_is_the_folders_that_exist():
+    names = [folder.name for folder in folders().values()]
+    assert [lesson.name for lesson in LESSONS] == names, REBUILD
     for folder in ("lessons", "solutions"):
-        assert sorted(p.stem for p in shipped(folder).glob("*.ipynb")) == [
-            *catalogue.LESSONS.values()
-        ]
+        assert sorted(path.stem for path in shipped(folder).glob("*.ipynb")) == names, REBUILD
+
+
+@each_lesson
+def test_it_builds_on_earlier_lessons(lesson):
+    assert set(lesson.builds_on) <= {n for n in catalogue.lessons() if n < lesson.number}
 
 
 @each_lesson
 def test_nothing_generated_is_stale(lesson):
-    source = Source.read(lesson)
-    assert stored("lessons", lesson) == source.notebook(worked=False), REBUILD
-    assert inputs(stored("solutions", lesson)) == inputs(source.notebook(worked=True)), REBUILD
-    keys = json.loads(catalogue.key_path(lesson).read_bytes())
-    assert close(keys, json.loads(build.keys_text(source))), REBUILD
+    source = Source.read(lesson.number)
+    assert unpacked(lesson) == unpacked(source.lesson), REBUILD
+    assert blank(lesson) == notebooks.notebook(source, worked=False), REBUILD
+    assert inputs(worked(lesson)) == inputs(notebooks.notebook(source, worked=True)), REBUILD
+    as_stored = json.loads(json.dumps(keys.public_keys(source)))
+    assert close(lesson.keys, as_stored["exercises"]), REBUILD
 
 
 @each_lesson
 def test_every_cell_of_the_solution_has_run_in_order(lesson):
-    counts = [c.execution_count for c in stored("solutions", lesson).cells if c.cell_type == "code"]
+    counts = [cell.execution_count for cell in worked(lesson).cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
 
 
 @each_lesson
-def test_no_answer_leaks_into_a_lesson_or_the_package(lesson):
+def test_no_answer_leaks_into_a_lesson_or_its_checks(lesson):
     def squeezed(text):
         return " ".join(text.split())
 
-    lessons = [c.source for n in catalogue.LESSONS for c in stored("lessons", n).cells]
-    package = [p.read_text(encoding="utf-8") for p in (shipped("puzzlekit")).rglob("*.py")]
-    visible = squeezed("\n".join(lessons + package))
-    assert "SOLUTION" not in "".join(lessons)
-    answers = [m[2] for cell in Source.read(lesson).cells for m in SOLUTION.finditer(cell.source)]
-    assert len(answers) >= 4
+    cells = [cell.source for each in LESSONS for cell in blank(each).cells]
+    checks = [code for each in LESSONS for code in each.checks.values()]
+    visible = squeezed("\n".join(cells + checks))
+    assert "SOLUTION" not in "".join(cells)
+    source = Source.read(lesson.number)
+    answers = [
+        match["solution"] for cell in source.cells for match in SOLUTION.finditer(cell.source)
+    ]
+    assert len(answers) >= len(lesson.exercises) + len(lesson.written_questions)
     for answer in answers:
         lines = [line for line in answer.splitlines() if line.strip()]
         for first in range(max(1, len(lines) - 2)):
@@ -66,9 +87,10 @@ def test_no_answer_leaks_into_a_lesson_or_the_package(lesson):
 
 @each_lesson
 def test_answer_cells_carry_nbgraders_metadata(lesson):
-    marked = [c for c in stored("lessons", lesson).cells if "nbgrader" in c.metadata]
-    code = [c for c in marked if c.cell_type == "code"]
-    assert len(code) == len(catalogue.exercises_of(lesson)) < len(marked)
+    marked = [cell for cell in blank(lesson).cells if "nbgrader" in cell.metadata]
+    code = [cell for cell in marked if cell.cell_type == "code"]
+    assert len(code) == len(lesson.exercises)
+    assert len(marked) == len(code) + len(lesson.written_questions)
     assert all("raise NotImplementedError" in cell.source for cell in code)
     for cell in marked:
         wanted = {"schema_version": 3, "solution": True, "grade_id": cell.id}
@@ -77,34 +99,20 @@ def test_answer_cells_carry_nbgraders_metadata(lesson):
 
 @each_lesson
 def test_a_mark_for_nbval_stands_alone_on_its_line_or_nbval_would_miss_it(lesson):
-    text = catalogue.source_path(lesson).read_text(encoding="utf-8")
+    text = (lesson.source_folder / "lesson.py").read_text(encoding="utf-8")
     assert set(re.findall(r".*NBVAL.*", text)) <= {"# NBVAL_IGNORE_OUTPUT"}
 
 
 @each_lesson
 def test_a_saved_solution_needs_no_kernel_or_network(lesson):
-    text = build.notebook_path("solutions", lesson).read_text(encoding="utf-8")
-    assert build.WIDGET not in text
+    text = lesson.worked_notebook_path.read_text(encoding="utf-8")
+    assert notebooks.WIDGET not in text
     assert not re.search(r'src=\\"http', text)
 
 
 @each_lesson
 def test_run_all_on_an_untouched_lesson_ends_without_a_traceback(lesson):
-    outputs = str(build.executed(stored("lessons", lesson)))
-    for exercise in catalogue.exercises_of(lesson):
+    outputs = str(notebooks.executed(blank(lesson)))
+    for exercise in lesson.exercises:
         assert f"{exercise.id} is not tried yet" in outputs
         assert f"{exercise.id} is not solved yet, so the kit stands in" in outputs
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("    ### END SOLUTION\n", "", "needs both of its markers"),
-        (' exercise="05.2"', "", "needs both of its markers"),
-        ('exercise="05.2"', 'exercise="05.7"', "has answer cells for"),
-    ],
-)
-def test_a_source_that_could_leak_an_answer_is_refused(old, new, message):
-    text = catalogue.source_path("05").read_text(encoding="utf-8")
-    with pytest.raises(pk.PuzzlekitError, match=message):
-        Source.of("05", text.replace(old, new, 1))

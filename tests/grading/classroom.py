@@ -7,6 +7,7 @@ import zipfile
 
 import nbformat
 
+from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.grading.grade import Grading
 
@@ -17,7 +18,7 @@ RIGHT_RATES = "    return {n: np.mean(np.array(top_tiles) >= n) for n in levels}
 
 @functools.cache
 def _notebook(lesson, worked):
-    return Source.read(lesson).notebook(worked)
+    return notebooks.notebook(Source.read(lesson), worked)
 
 
 def notebook(rates=None, *extra, lesson=LESSON, worked=True):

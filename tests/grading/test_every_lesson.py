@@ -6,7 +6,7 @@ from puzzlekit.course.checking import marking
 from puzzlekit.course.notebooks.answers import Work
 from puzzlekit.grading.marking import examiner
 
-each_lesson = pytest.mark.parametrize("lesson", catalogue.LESSONS)
+each_lesson = pytest.mark.parametrize("lesson", catalogue.lessons())
 
 
 @each_lesson
@@ -22,7 +22,7 @@ def test_the_solution_gets_every_mark_and_the_untouched_notebook_none(lesson, tm
 
 @each_lesson
 def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
-    exercises = catalogue.exercises_of(lesson)
+    exercises = catalogue.lesson(lesson).exercises
     paper = examiner.Paper.private(lesson, 4711, exercises)
     for exercise in exercises:
         known, expected = {}, catalogue.key_of(exercise)["expected"]
@@ -38,6 +38,6 @@ def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
 @each_lesson
 def test_none_of_a_lessons_own_experiments_is_run_for_an_answer(lesson):
     work = Work.of(as_bytes(notebook(lesson=lesson)))
-    for exercise in catalogue.exercises_of(lesson):
+    for exercise in catalogue.lesson(lesson).exercises:
         others = [s.text for s in work.needed_by(exercise.function) if not s.defines]
         assert not [text for text in others if "pk." in text.replace("pk.make", "")]

@@ -7,7 +7,7 @@ from setup_support import puzzlekit, run
 
 import puzzlekit as pk
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
+from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import SOLUTION, Source
 from puzzlekit.course.notebooks import updating
 from puzzlekit.grading import course_file
@@ -39,7 +39,7 @@ def test_a_bundle_has_the_chosen_lessons_and_no_solution_or_secret(bundle):
     text = " ".join(b" ".join(path.read_bytes() for path in files).decode().split())
     assert str(course_file.read(bundle.parent / "course.toml").seed) not in text
     assert "quillfeather" not in text
-    for lesson in catalogue.LESSONS:
+    for lesson in catalogue.lessons():
         for cell in Source.read(lesson).cells:
             assert not [m for m in SOLUTION.finditer(cell.source) if " ".join(m[2].split()) in text]
 
@@ -110,14 +110,14 @@ def test_reset_keeps_every_backup_and_update_leaves_a_damaged_file_alone(tmp_pat
         "{one",
         "{two",
     ]
-    assert (tmp_path / NAME).read_bytes() == build.notebook_path("lessons", "01").read_bytes()
+    assert (tmp_path / NAME).read_bytes() == catalogue.lesson("01").notebook_path.read_bytes()
 
 
 def test_validate_grades_the_saved_file_and_warns_when_the_kernel_is_ahead(tmp_path):
     path = folder_of(tmp_path, {NAME: notebook(RATES + "    return 0")}) / NAME
     check = f"print(pk.validate({str(path)!r}))"
     cells = ["import puzzlekit as pk", RATES + "    return 0", check, RATES + RIGHT_RATES, check]
-    ran = build.executed(
+    ran = notebooks.executed(
         nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     )
     fresh, stale = (ran.cells[number].outputs[0].text for number in (2, 4))

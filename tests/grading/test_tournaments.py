@@ -9,7 +9,7 @@ from setup_support import puzzlekit
 
 import puzzlekit as pk
 from puzzlekit.arena.ranking import ranks
-from puzzlekit.course.building import build
+from puzzlekit.course.building import notebooks
 
 AGENT = "def agent(game, state, rng):\n"
 FIRST = AGENT + "    return game.actions(state)[0]\n"
@@ -108,7 +108,7 @@ print(pk.play("2048", mine).score)
 
 def test_pack_takes_the_code_and_the_present_values_from_a_notebook(tmp_path, monkeypatch):
     cells = NOTEBOOK.replace("PATH", repr(str(tmp_path / "entry.zip"))).split("# %%")
-    ran = build.executed(
+    ran = notebooks.executed(
         nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     )
     said = ran.cells[-1].outputs[0].text

@@ -9,13 +9,14 @@ import pytest
 from classroom import RATES, RIGHT_RATES, as_bytes, cell_of, folder_of, grade, notebook
 from setup_support import lacking
 
+from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.grading.sandbox import isolation
 
 LIMITS = "[limits]\nseconds = 3\nmemory_mb = 700\noutput_mb = 1"
-EXERCISE = catalogue.find("01.3")
-OTHERS = sum(e.points for e in catalogue.exercises_of("01")) - EXERCISE.points
+EXERCISE = catalogue.exercise("01.3")
+OTHERS = sum(e.points for e in catalogue.lesson("01").exercises) - EXERCISE.points
 COMPILED_LOOP = "    import itertools, collections\n    collections.deque(itertools.count(), 0)"
 VISIBLE = {
     repr(case["top_tiles"]): expected
@@ -97,7 +98,7 @@ FULL_MARKS = {
     "renamed.ipynb.json": notebook(),
     "text.ipynb.txt": as_bytes(notebook()).decode().encode("utf-16"),
     "script.py": as_script(notebook()),
-    "earlier.ipynb": (catalogue.shipped("tests") / "stored" / "lesson_01_v1.json").read_bytes(),
+    "earlier.ipynb": (shipped("tests") / "stored" / "lesson_01_v1.json").read_bytes(),
     "=李 &amp;.ipynb": notebook(),
 }
 FLAGGED = {
@@ -117,8 +118,8 @@ def marked(tmp_path_factory):
     files |= {"forged.ipynb": forged(), "last counts.ipynb": notebook(None, RATES + "    return 0")}
     files["borrower.ipynb"] = notebook(
         RATES
-        + "    from puzzlekit.course.catalogue import find\n"
-        + "    return find('01.3').stand_in(top_tiles, levels)"
+        + "    from puzzlekit.course.checking.stand_ins import stand_in\n"
+        + "    return stand_in('01.3')(top_tiles, levels)"
     )
     mistaken = cell_of(notebook(), "answer-01-3").source.replace(">=", "==")
     files["mistaken.ipynb"] = notebook(mistaken)
@@ -182,7 +183,11 @@ def test_an_isolated_answer_reaches_no_network_solution_seed_or_classmate(tmp_pa
     if not isolation.available():
         lacking("working bubblewrap")
     monkeypatch.setenv("INSTRUCTORS_KEY", "1")
-    secrets = [catalogue.source_path("01"), tmp_path / "out/course.toml", tmp_path / "in/ana.ipynb"]
+    secrets = [
+        catalogue.lesson("01").source_folder / "lesson.py",
+        tmp_path / "out/course.toml",
+        tmp_path / "in/ana.ipynb",
+    ]
     with socket.create_server(("127.0.0.1", 0)) as ours:
         tries = {
             f"file {n}": f"os.path.exists({json.dumps(str(path))})"

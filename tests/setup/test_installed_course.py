@@ -135,8 +135,8 @@ def test_a_learners_lesson_runs_and_shows_its_hints_and_solution(windows, work):
     )
     cell = """if True:
         from puzzlekit.course import catalogue
-        for number in catalogue.LESSONS:
-            for exercise in catalogue.exercises_of(number):
+        for number in catalogue.lessons():
+            for exercise in catalogue.lesson(number).exercises:
                 pk.hint(exercise.id), pk.solution(exercise.id)
     """
     run(sys.executable, "-c", code, LESSONS[0], cell, cwd=work, env=windows)

@@ -17,8 +17,8 @@ from pygments.lexers import PythonLexer
 from puzzlekit.core.errors import FileError, PuzzlekitError
 from puzzlekit.core.files import write_text
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import build
-from puzzlekit.course.building.source import TEST_MARK
+from puzzlekit.course.building.notebooks import TEST_MARK
+from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.notebooks import front_page
 from puzzlekit.draw import documents
 
@@ -34,33 +34,35 @@ math[display] { margin: 8px 0; }
 
 
 def export(folder: Path) -> Path:
-    """Returns the front page. Only the pages of an earlier export are ever replaced."""
-    if not all(build.notebook_path("solutions", lesson).exists() for lesson in catalogue.LESSONS):
+    """Write the site, and return its front page. Only an earlier export is ever replaced."""
+    lessons = catalogue.lessons().values()
+    if not all(lesson.worked_notebook_path.exists() for lesson in lessons):
         raise PuzzlekitError("An export needs the worked notebooks, which only a checkout has.")
-    names = ["index", *catalogue.LESSONS.values(), "glossary"]
-    for path in (folder / f"{name}.html" for name in names):
+    names = ["index", *(lesson.name for lesson in lessons), "glossary"]
+    for name in names:
+        path = folder / f"{name}.html"
         if path.exists() and not (path.is_file() and MARK.encode() in path.read_bytes()):
             raise FileError(f"{path} is not from an earlier export. Name another folder.")
     bodies = [
         _markdown(front_page.course_map(".html")),
-        *map(_lesson, catalogue.LESSONS),
+        *map(_lesson, lessons),
         _markdown(front_page.glossary()),
     ]
-    for number, (name, body) in enumerate(zip(names, bodies, strict=True)):
-        near = {
-            "← back": names[number - 1],
-            "map": "index",
-            "glossary": "glossary",
-            "next →": names[(number + 1) % len(names)],
-        }
-        links = "".join(f'<a href="{to}.html">{text}</a>' for text, to in near.items())
-        page = f"{MARK}<style>{STYLE}{_colours()}</style><nav>{links}</nav>{body}<nav>{links}</nav>"
+    for index, (name, body) in enumerate(zip(names, bodies, strict=True)):
+        links = _links(previous=names[index - 1], following=names[(index + 1) % len(names)])
+        page = f"{MARK}<style>{STYLE}{_colours()}</style>{links}{body}{links}"
         write_text(folder / f"{name}.html", documents.around(f"puzzlekit: {name}", page))
     return folder / "index.html"
 
 
-def _lesson(lesson: str) -> str:
-    cells = nbformat.read(build.notebook_path("solutions", lesson), 4).cells
+def _links(previous: str, following: str) -> str:
+    pages = {"← back": previous, "map": "index", "glossary": "glossary", "next →": following}
+    links = "".join(f'<a href="{page}.html">{text}</a>' for text, page in pages.items())
+    return f"<nav>{links}</nav>"
+
+
+def _lesson(lesson: Lesson) -> str:
+    cells = nbformat.read(lesson.worked_notebook_path, 4).cells
     return "\n".join(part for cell in cells for part in _cell(cell))
 
 
@@ -102,11 +104,9 @@ def _markdown(text: str) -> str:
 
 
 def _colours() -> str:
-    light, dark = (
-        HtmlFormatter(style=name).get_token_style_defs(".highlight")
-        for name in ("default", "github-dark")
-    )
-    return "".join(
-        f"@media (prefers-color-scheme: {name}) {{{''.join(rules)}}}"
-        for name, rules in (("light", light), ("dark", dark))
-    )
+    """The style of highlighted code, for the light theme and for the dark one."""
+    blocks = []
+    for theme, style in {"light": "default", "dark": "github-dark"}.items():
+        rules = "".join(HtmlFormatter(style=style).get_token_style_defs(".highlight"))
+        blocks.append(f"@media (prefers-color-scheme: {theme}) {{{rules}}}")
+    return "".join(blocks)

@@ -1,129 +1,192 @@
-"""A lesson's one source, in jupytext's py:percent form, and the two notebooks that come from it.
+"""A lesson's folder: `lesson.toml`, `checks.py`, and `lesson.py` in jupytext's py:percent form.
 
     # %% exercise="08.2"                    an answer cell
     # %% [markdown] question="08.q1"        a written answer
-    ### Exercise 08.2                       in prose: gains its title, minutes and points
 
 In both kinds of answer, the solution stands between ### BEGIN SOLUTION and ### END SOLUTION.
 """
 
 import ast
+import builtins
+import dataclasses
 import re
+import symtable
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import jupytext
-import nbformat
 from nbformat import NotebookNode
 
-from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.core.extras import require
+from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.course import catalogue
-from puzzlekit.course.notebooks.answers import UNANSWERED
+from puzzlekit.course.checking import packed
+from puzzlekit.course.checking.exercise import Exercise, Function
+from puzzlekit.course.lesson import SOURCES, Lesson
 
 SOLUTION = re.compile(
-    r"^( *)### BEGIN SOLUTION\n(.*?)^ *### END SOLUTION$", re.MULTILINE | re.DOTALL
+    r"^(?P<indent> *)### BEGIN SOLUTION\n(?P<solution>.*?)^ *### END SOLUTION$",
+    re.MULTILINE | re.DOTALL,
 )
-HEADING = re.compile(r"^### Exercise (\d\d\.\d+)$", re.MULTILINE)
-TEST_MARK = re.compile(r"^# NBVAL_\w+.*\n", re.MULTILINE)
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
-NOTEBOOK_VERSION = 1
-HANDING_IN = (
-    '**Handing this in?** Save the notebook, and run `pk.validate("{}")` in a new cell. '
-    "It marks the saved file as the grader will."
-)
+# The settings at the top of lesson.toml, and their types.
+REQUIRED = {"title": str, "question": str, "part": str, "builds_on": list, "minutes": int}
+OPTIONAL = {"builds_on_note": str, "minutes_note": str, "games": str, "you_write": str}
+
+
+def folders() -> dict[str, Path]:
+    """The folder of each lesson, by its number, in order."""
+    found: dict[str, Path] = {}
+    for folder in sorted(SOURCES.glob("[0-9][0-9]_*/")):
+        if all(path.name == "__pycache__" for path in folder.iterdir()):
+            continue  # what git leaves of a folder that it has removed
+        number = catalogue.number_in(folder.name)
+        if number in found:
+            raise PuzzlekitError(f"{found[number].name} and {folder.name} have the same number.")
+        found[number] = folder
+    return found
 
 
 @dataclass(frozen=True)
 class Source:
-    lesson: str
-    cells: list[NotebookNode]
+    lesson: Lesson
+    cells: list[NotebookNode]  # of lesson.py
+    notes: dict[str, Any]  # the tables of lesson.toml: one for each exercise, and "teaching"
+    preamble: str  # the lesson's imports, which are all that an answer may count on
 
     @classmethod
-    def read(cls, lesson: str) -> "Source":
-        return cls.of(lesson, catalogue.source_path(lesson).read_text(encoding="utf-8-sig"))
+    def read(cls, name: str) -> "Source":
+        """The source of the lesson with this number or name."""
+        number = catalogue.number_in(name)
+        if number not in folders():
+            raise unknown("lesson", name, [folder.name for folder in folders().values()])
+        return cls.from_folder(folders()[number])
 
     @classmethod
-    def of(cls, lesson: str, text: str) -> "Source":
-        source = cls(lesson, jupytext.reads(text, fmt="py:percent").cells)
-        source._validate()
+    def from_folder(cls, folder: Path) -> "Source":
+        settings, notes = _read_toml(folder / "lesson.toml")
+        cells = jupytext.reads(packed.read_source(folder / "lesson.py"), fmt="py:percent").cells
+        _check_markers(cells, folder / "lesson.py")
+        preamble = _preamble(cells)
+        answers = {c.metadata.exercise: c.source for c in cells if "exercise" in c.metadata}
+        lesson = Lesson(
+            folder.name,
+            **settings,
+            written_questions=[c.metadata.question for c in cells if "question" in c.metadata],
+            checks=packed.collect_checks(folder),
+            worked_answers={
+                id_: packed.pack(f"{preamble}\n{_without_markers(cell)}")
+                for id_, cell in answers.items()
+            },
+        )
+        source = cls(lesson, cells, notes, preamble)
+        source._check_exercises(folder)
         return source
 
     def answer_cell(self, exercise_id: str) -> str:
+        """The code of an exercise's cell, with its solution and the markers around that."""
         return str(next(c.source for c in self.cells if c.metadata.get("exercise") == exercise_id))
 
     def worked_answer(self, exercise_id: str) -> str:
-        return SOLUTION.sub(lambda match: match[2].rstrip("\n"), self.answer_cell(exercise_id))
+        """The code of an exercise's cell, as a learner is shown it once they ask."""
+        return _without_markers(self.answer_cell(exercise_id))
 
-    def run(self, answer_cell: str) -> dict[str, Any]:
-        """What an answer cell defines, given only the lesson's imports."""
-        code = "\n".join(cell.source for cell in self.cells if cell.cell_type == "code")
-        imports = [n for n in ast.parse(code).body if isinstance(n, (ast.Import, ast.ImportFrom))]
+    def edited_answer(self, exercise_id: str, old: str, new: str) -> str:
+        """The code of an exercise's cell, with `old` replaced by `new`."""
+        cell = self.answer_cell(exercise_id)
+        if old not in cell:
+            raise PuzzlekitError(f"The solution of {exercise_id} has no {old!r}.")
+        return cell.replace(old, new)
+
+    def define(self, exercise: Exercise, code: str) -> Function:
+        """Run an answer after the lesson's imports, and return the function that it defines."""
         names: dict[str, Any] = {}
-        if "torch" in code:
-            require("deep")
-        exec("\n".join([*map(ast.unparse, imports), answer_cell]), names)
-        return names
+        exec(f"{self.preamble}\n{code}", names)
+        function: Function = names[exercise.function]
+        return function
 
-    def notebook(self, worked: bool) -> NotebookNode:
-        """The solution's notebook, not yet run; or the learner's."""
-        cells = [self._cell(cell, number, worked) for number, cell in enumerate(self.cells)]
-        if not worked:
-            ending = HANDING_IN.format(self.lesson)
-            cells.append(nbformat.v4.new_markdown_cell(ending, id=f"{self.lesson}-999"))
-        about = {"lesson": catalogue.LESSONS[self.lesson], "version": NOTEBOOK_VERSION}
-        metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "puzzlekit": about}
-        return nbformat.v4.new_notebook(cells=cells, metadata=metadata)  # type: ignore[no-any-return]
+    def stored_fields(self) -> dict[str, Any]:
+        """What the lesson's file in `data/checks/` holds."""
+        return {"lesson": dataclasses.asdict(self.lesson)}
 
-    def _cell(self, cell: NotebookNode, number: int, worked: bool) -> NotebookNode:
-        text, metadata = cell.source, {}
-        cell_id = f"{self.lesson}-{number:03}"
-        if answers := cell.metadata.get("exercise") or cell.metadata.get("question"):
-            cell_id = f"answer-{answers.replace('.', '-')}"
-            written = cell.cell_type == "markdown"
-            grading = {"grade": written, "locked": False, "task": False} | (
-                {"points": 0} if written else {}
-            )
-            metadata["nbgrader"] = {
-                "schema_version": 3,
-                "grade_id": cell_id,
-                "solution": True,
-                **grading,
-            }
-        if cell.cell_type == "markdown":
-            answer = r"**Model answer.** \2" if worked else UNANSWERED
-            text = SOLUTION.sub(answer, HEADING.sub(_heading, text)).rstrip()
-        elif not worked:
-            text = SOLUTION.sub(
-                r"\1# YOUR CODE HERE\n\1raise NotImplementedError", TEST_MARK.sub("", text)
-            )
-        new: Any = (
-            nbformat.v4.new_code_cell if cell.cell_type == "code" else nbformat.v4.new_markdown_cell
-        )
-        return new(text, id=cell_id, metadata=metadata)  # type: ignore[no-any-return]
-
-    def _validate(self) -> None:
-        name = catalogue.source_path(self.lesson).name
-        for cell in self.cells:
-            is_answer = "exercise" in cell.metadata or "question" in cell.metadata
-            rest, solutions = SOLUTION.subn("", cell.source)
-            if is_answer != bool(solutions) or re.search("(BEGIN|END) SOLUTION", rest):
-                raise PuzzlekitError(
-                    f"{name}: a solution needs both of its markers, in a cell that is marked "
-                    f"exercise= or question=. See the cell that starts:\n{cell.source[:200]}"
-                )
-        found = [cell.metadata["exercise"] for cell in self.cells if "exercise" in cell.metadata]
-        wanted = [exercise.id for exercise in catalogue.exercises_of(self.lesson)]
+    def _check_exercises(self, folder: Path) -> None:
+        """The three files must agree on which exercises there are."""
+        found = [cell.metadata.exercise for cell in self.cells if "exercise" in cell.metadata]
+        wanted = [exercise.id for exercise in self.lesson.exercises]
         if found != wanted:
             raise PuzzlekitError(
-                f"{name} has answer cells for {found}, and needs them for {wanted}."
+                f"{folder / 'lesson.py'} has answer cells for {found}, "
+                f"and checks.py has exercises {wanted}."
+            )
+        for item in [*wanted, *self.lesson.written_questions]:
+            if not re.fullmatch(rf"{self.lesson.number}\.q?\d+", item):
+                raise PuzzlekitError(f"{folder}: {item!r} must start with the folder's number.")
+        for exercise in self.lesson.exercises:
+            if not {"hints", "mistakes"} <= set(self.notes.get(exercise.id, ())):
+                raise PuzzlekitError(
+                    f'{folder / "lesson.toml"} needs ["{exercise.id}"], with hints and mistakes.'
+                )
+            defined, used = _global_names(f"{self.preamble}\n{self.answer_cell(exercise.id)}")
+            missing = (used | {exercise.function}) - defined - set(vars(builtins))
+            if missing:
+                raise PuzzlekitError(
+                    f"{folder / 'lesson.py'}: the cell of {exercise.id} must define "
+                    f"`{min(missing)}`. An answer runs with only the lesson's imports."
+                )
+
+
+def _read_toml(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The settings at the top of lesson.toml, and the tables below them."""
+    try:
+        fields = tomllib.loads(packed.read_source(path))
+    except tomllib.TOMLDecodeError as error:
+        raise PuzzlekitError(f"{path}: {error}") from None
+    tables = {name: value for name, value in fields.items() if isinstance(value, dict)}
+    settings = {name: value for name, value in fields.items() if name not in tables}
+    types = REQUIRED | OPTIONAL
+    for name in settings:
+        if name not in types:
+            raise PuzzlekitError(f"{path}: {unknown('setting called', name, types)}")
+    for name in [*REQUIRED, *settings]:
+        if not isinstance(settings.get(name), types[name]):
+            raise PuzzlekitError(f"{path} needs `{name}` at its top, as a {types[name].__name__}.")
+    for number in settings["builds_on"]:
+        if not (isinstance(number, str) and re.fullmatch(r"\d\d", number)):
+            raise PuzzlekitError(f'{path}: builds_on lists numbers such as "05", not {number!r}.')
+    return settings, tables
+
+
+def _check_markers(cells: list[NotebookNode], path: Path) -> None:
+    """Refuse a source from which a solution could get into the learner's notebook."""
+    for cell in cells:
+        is_answer = "exercise" in cell.metadata or "question" in cell.metadata
+        rest, solutions = SOLUTION.subn("", cell.source)
+        if is_answer != bool(solutions) or re.search("(BEGIN|END) SOLUTION", rest):
+            raise PuzzlekitError(
+                f"{path}: a solution needs both of its markers, in a cell that is marked "
+                f"exercise= or question=. See the cell that starts:\n{cell.source[:200]}"
             )
 
 
-def _heading(match: re.Match[str]) -> str:
-    exercise = catalogue.find(match[1])
-    return (
-        f"### Exercise {exercise.id}: {exercise.title}\n\n"
-        f"*About {exercise.minutes} minutes, {exercise.points} points. "
-        f'If you are stuck, run* `pk.hint("{exercise.id}")`\n'
-    )
+def _without_markers(cell: str) -> str:
+    return SOLUTION.sub(lambda match: match["solution"].rstrip("\n"), cell)
+
+
+def _preamble(cells: list[NotebookNode]) -> str:
+    """The lesson's imports, and any `pk.require` that says what to install for them."""
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    statements = map(ast.unparse, ast.parse(code).body)
+    return "\n".join(s for s in statements if s.startswith(("import ", "from ", "pk.require(")))
+
+
+def _global_names(code: str) -> tuple[set[str], set[str]]:
+    """The global names that some code defines, and those that it uses."""
+    top = symtable.symtable(code, "<answer>", "exec")
+    defined = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
+    used = set()
+    scopes = [top]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        used |= {s.get_name() for s in scope.get_symbols() if s.is_global() and s.is_referenced()}
+    return defined, {name for name in used if not name.startswith("__")}

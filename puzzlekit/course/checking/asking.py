@@ -5,7 +5,7 @@ import io
 import numbers
 import traceback
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,11 +24,16 @@ class _FirstLines(io.StringIO):
         return len(text)
 
 
-def ask(exercise: Exercise, function: Function, case: Case) -> tuple[Answer, str]:
+class Reply(NamedTuple):
+    answer: Answer
+    printed: str
+
+
+def ask(exercise: Exercise, function: Function, case: Case) -> Reply:
     """The answer to one case, and what was printed on the way."""
     printed = _FirstLines()
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-        return answer_to(exercise, function, case), printed.getvalue()
+        return Reply(answer_to(exercise, function, case), printed.getvalue())
 
 
 def answer_to(exercise: Exercise, function: Function, case: Case) -> Answer:

@@ -7,6 +7,7 @@ from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.course.checking.asking import ask
 from puzzlekit.course.checking.exercise import Exercise, Function
+from puzzlekit.course.checking.stand_ins import is_stand_in, stand_in
 from puzzlekit.course.checking.verdict import Verdict, first_failure
 from puzzlekit.course.progress import records
 from puzzlekit.draw.live import announce
@@ -17,77 +18,80 @@ F = TypeVar("F", bound=Function)
 
 def check(exercise_id: str, function: Function) -> Verdict:
     """Try `function` on the exercise's cases, show the verdict, and note it in your progress."""
-    exercise = catalogue.find(exercise_id)
-    verdict = judge(exercise, function)
+    exercise = catalogue.exercise(exercise_id)
+    verdict = _judge(exercise, function)
     announce(verdict.summary())
     # Running a stub again, as a fresh copy of a lesson does, must not wipe out earlier progress.
     if verdict.status != "not tried":
-        _keep(exercise, status=verdict.status, points=verdict.points)
+        _save_progress(exercise, status=verdict.status, points=verdict.points)
     return verdict
 
 
 def use(exercise_id: str, function: F) -> F:
-    """`function` if it is right. If not, the kit's own stand-in, so that the lesson can go on."""
-    exercise = catalogue.find(exercise_id)
-    if judge(exercise, function).status == "right":
+    """`function` if it is right. If not, the worked answer, so that the lesson can go on."""
+    exercise = catalogue.exercise(exercise_id)
+    if _judge(exercise, function).status == "right":
         return function
     note = (
         f"○ {exercise.id} is not solved yet, so the kit stands in for your `{exercise.function}`. "
         "Once you have solved it, run this cell and the ones below again."
     )
     announce(box("neutral", paragraph(note)))
-    return cast(F, exercise.stand_in)
+    return cast(F, stand_in(exercise.id))
 
 
 def hint(exercise_id: str) -> None:
     """Open one more hint, and show it under those that you have opened before."""
-    exercise = catalogue.find(exercise_id)
+    exercise = catalogue.exercise(exercise_id)
     hints = catalogue.key_of(exercise)["hints"]
     try:
         opened = min(len(hints), records.attempt(exercise.id).hints + 1)
     except PuzzlekitError:
         opened = 1
-    if not _keep(exercise, hints=opened):
+    if not _save_progress(exercise, hints=opened):
         opened = len(hints)  # we cannot count the calls, and nobody may stay stuck
-    told = [
-        paragraph(f"Hint {n} of {len(hints)}. {text}") for n, text in enumerate(hints[:opened], 1)
-    ]
+    lines = [f"Hint {n} of {len(hints)}. {text}" for n, text in enumerate(hints[:opened], 1)]
     if opened < len(hints):
-        told.append(paragraph("Run this again for the next hint."))
-    elif catalogue.source_path(exercise.lesson).exists():
-        told.append(
-            paragraph(f'That is all of them. `pk.solution("{exercise.id}")` shows an answer.')
-        )
-    announce(box("neutral", *told))
+        lines.append("Run this again for the next hint.")
+    elif _has_solution(exercise):
+        lines.append(f'That is all of them. `pk.solution("{exercise.id}")` shows an answer.')
+    announce(box("neutral", *map(paragraph, lines)))
 
 
 def solution(exercise_id: str) -> None:
     """Show a worked answer, where this copy of the course has them."""
-    exercise = catalogue.find(exercise_id)
-    if not catalogue.source_path(exercise.lesson).exists():
+    exercise = catalogue.exercise(exercise_id)
+    if not _has_solution(exercise):
         note = f'This copy of the course has no solutions. Try `pk.hint("{exercise.id}")`.'
-        return announce(box("neutral", paragraph(note)))
+        announce(box("neutral", paragraph(note)))
+        return
     from puzzlekit.course.building.source import Source
 
     worked = Source.read(exercise.lesson).worked_answer(exercise.id)
     announce(box("neutral", paragraph(f"One way to write {exercise.id}:", bold=True), code(worked)))
 
 
-def judge(exercise: Exercise, function: Function) -> Verdict:
+def _judge(exercise: Exercise, function: Function) -> Verdict:
     if not callable(function):
         raise PuzzlekitError(
             f'Pass the function itself, without calling it: ("{exercise.id}", {exercise.function}).'
         )
-    if function is exercise.stand_in:
+    if is_stand_in(function):
         return Verdict(exercise, [])
     seed = marking.PUBLIC_SEED
-    answers = marking.examine(exercise, lambda case: ask(exercise, function, case)[0], seed)
+    answers = marking.examine(exercise, lambda case: ask(exercise, function, case).answer, seed)
     marks = marking.mark(exercise, answers, catalogue.key_of(exercise), seed)
-    failing = first_failure(marks).case if marking.status_of(marks) == "wrong" else None
-    return Verdict(exercise, marks, ask(exercise, function, failing)[1] if failing else "")
+    failing_case = first_failure(marks).case if marking.status_of(marks) == "wrong" else None
+    printed = ask(exercise, function, failing_case).printed if failing_case else ""
+    return Verdict(exercise, marks, printed)
 
 
-def _keep(exercise: Exercise, **changes: Any) -> bool:
+def _has_solution(exercise: Exercise) -> bool:
+    return catalogue.lesson(exercise.lesson).source_folder.exists()
+
+
+def _save_progress(exercise: Exercise, **changes: Any) -> bool:
+    """Returns whether it could be saved. If not, the learner is told."""
     try:
         records.keep_attempt(exercise.id, **changes)
     except PuzzlekitError as error:

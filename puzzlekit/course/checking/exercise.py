@@ -154,7 +154,6 @@ class Exercise:
     minutes: int
     probe: Callable[[Function, Case], Answer]
     parts: Sequence[Part]
-    stand_in: Function  # what the lesson goes on with while this is unsolved
     details: Callable[[Case], Html] | None = None  # more to show about a failing case
 
     @property

@@ -39,10 +39,10 @@ class Work:
         named |= set(re.findall(r"(?:def|class) (\w+)", "\n".join(code for code, _ in self.broken)))
 
         def fit(lesson: str) -> tuple[int, bool]:
-            found = sum(e.function in named for e in catalogue.exercises_of(lesson))
-            return found, catalogue.LESSONS[lesson] == self.claimed
+            found = sum(e.function in named for e in catalogue.lesson(lesson).exercises)
+            return found, catalogue.lesson(lesson).name == self.claimed
 
-        best = max(catalogue.LESSONS, key=fit)
+        best = max(catalogue.lessons(), key=fit)
         return best if any(fit(best)) else None
 
     def definition(self, name: str) -> Statement | None:

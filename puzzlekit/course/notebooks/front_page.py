@@ -1,50 +1,28 @@
 """The page that a learner comes back to: a map of the course, their progress, and a glossary."""
 
-import re
+import itertools
 from pathlib import Path
 
 import nbformat
 
 from puzzlekit.core.files import shipped, write_text
 from puzzlekit.course import catalogue
-from puzzlekit.course.building.source import KERNEL
+from puzzlekit.course.building.notebooks import KERNELSPEC
 from puzzlekit.course.notebooks.answers import Work
 
 NAME = "index.ipynb"
-PARTS = {
-    "00": "Playing and measuring",
-    "03": "Knowledge, by hand and by evolution",
-    "05": "Learning from rewards",
-    "09": "Searching with luck",
-    "10": "Neural networks",
-    "13": "Simulating",
-    "14": "Opponents and hidden cards",
-    "18": "On your own",
-}
-
-
-def opening_of(lesson: str) -> tuple[str, str, str]:
-    """Its title, its question, and what it builds on and how long it takes."""
-    path = shipped("lessons") / f"{catalogue.LESSONS[lesson]}.ipynb"
-    text = Work.of(path.read_bytes()).cells[0]["source"]
-    patterns = r"# (.+?)\n", r"\*\*(.+?)\*\*", r"\*((?:Builds on|You need).+?)\*"
-    found = (re.search(pattern, text, re.DOTALL) for pattern in patterns)
-    title, question, needs = (" ".join(match[1].split()) if match else "" for match in found)
-    return title, question, needs
+MOTTO = "Write the heart of each algorithm, reproduce a study, and beat it."
 
 
 def course_map(suffix: str) -> str:
-    """As Markdown, with links to the lessons' files."""
-    lines, part = (
-        ["# puzzlekit", "Write the heart of each algorithm, reproduce a study, and beat it."],
-        "",
-    )
-    for lesson, name in catalogue.present().items():
-        if (its_part := PARTS[max(first for first in PARTS if first <= lesson)]) != part:
-            lines.append(f"## {(part := its_part)}")
-        title, question, needs = opening_of(lesson)
-        lines.append(f"**[{title}]({name}{suffix})** {question}  \n*{needs}*")
-    return "\n\n".join(lines)
+    """The map of the course in Markdown. It links to the lessons' files with this suffix."""
+    paragraphs = ["# puzzlekit", MOTTO]
+    for part, lessons in itertools.groupby(catalogue.present().values(), lambda each: each.part):
+        paragraphs.append(f"## {part}")
+        for lesson in lessons:
+            link = f"[{lesson.heading}]({lesson.name}{suffix})"
+            paragraphs.append(f"**{link}** {lesson.question}  \n*{lesson.prerequisites_and_time}*")
+    return "\n\n".join(paragraphs)
 
 
 def glossary() -> str:
@@ -73,5 +51,5 @@ def write(folder: Path) -> None:
     ):
         write_text(
             path,
-            f"{nbformat.writes(new.new_notebook(cells=cells, metadata={'kernelspec': KERNEL}))}\n",
+            f"{nbformat.writes(new.new_notebook(cells=cells, metadata={'kernelspec': KERNELSPEC}))}\n",
         )

@@ -57,7 +57,7 @@ def _answers(work: Work, lesson: str) -> dict[str, int]:
         id_ = f"answer-{lesson}-q{question[1]}" if question else cell["id"]
         if id_.startswith(f"answer-{lesson}-") and not _is_untouched(cell["source"]):
             found[id_] = number
-    for exercise in catalogue.exercises_of(lesson):
+    for exercise in catalogue.lesson(lesson).exercises:
         answer, id_ = work.definition(exercise.function), f"answer-{exercise.id.replace('.', '-')}"
         if answer and not answer.stub and answer.cell not in found.values():
             found[id_] = answer.cell
@@ -78,7 +78,7 @@ def _new_cell(cell: dict[str, Any]) -> Any:
 
 
 def _name(lesson: str) -> str:
-    return f"{catalogue.LESSONS[lesson]}.ipynb"
+    return catalogue.lesson(lesson).file_name
 
 
 def _fresh(lesson: str) -> Path:

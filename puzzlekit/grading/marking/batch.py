@@ -130,7 +130,7 @@ class Batch:
     def _examine(self, paper: Paper, work: Work, record: Record, ids: list[str]) -> None:
         with Kernel(self.course.limits, self.hidden, cancelled=self.cancelled) as kernel:
             for id_ in ids:
-                record.outcomes[id_] = examine(paper, catalogue.find(id_), work, kernel)
+                record.outcomes[id_] = examine(paper, catalogue.exercise(id_), work, kernel)
 
 
 def chosen(submission: Submission, lesson: str, record: Record) -> Work | None:
@@ -149,7 +149,7 @@ def chosen(submission: Submission, lesson: str, record: Record) -> Work | None:
             if len(submission.uploads) == 1 or not _is_receipt(submission, upload):
                 problems.append(f"{upload.name}: {error}")
             continue
-        answers = (work.definition(e.function) for e in catalogue.exercises_of(lesson))
+        answers = (work.definition(e.function) for e in catalogue.lesson(lesson).exercises)
         found.append((upload.attempt, sum(bool(a and not a.stub) for a in answers), upload, work))
     *_, upload, best = max(found, key=lambda f: f[:2], default=(submission.uploads[-1], None))
     record.file, record.sha256 = upload.name, hashlib.sha256(_content(upload)).hexdigest()

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.course.checking.exercise import Exercise, failed
@@ -47,18 +46,15 @@ class Paper:
 
     @classmethod
     def private(cls, lesson: str, seed: int, exercises: Sequence[Exercise]) -> "Paper":
-        from puzzlekit.course.building import build
+        from puzzlekit.course.building import keys
         from puzzlekit.course.building.source import Source
 
         source = Source.read(lesson)
-        notes = build.notes_of(lesson)
-        return cls(
-            lesson, seed, {e.id: build.key_for(e, source, notes[e.id], seed) for e in exercises}
-        )
+        return cls(lesson, seed, {e.id: keys.key_for(e, source, seed) for e in exercises})
 
     @classmethod
     def public(cls, lesson: str) -> "Paper":
-        keys = {e.id: catalogue.key_of(e) for e in catalogue.exercises_of(lesson)}
+        keys = {e.id: catalogue.key_of(e) for e in catalogue.lesson(lesson).exercises}
         return cls(lesson, marking.PUBLIC_SEED, keys)
 
 
@@ -132,7 +128,7 @@ def prepare(
 @functools.cache
 def imports_of(lesson: str) -> list[str]:
     """An answer may count on the lesson's imports, even where their cell has been lost."""
-    work = Work.of((shipped("lessons") / f"{catalogue.LESSONS[lesson]}.ipynb").read_bytes())
+    work = Work.of((catalogue.lesson(lesson).notebook_path).read_bytes())
     return [s.text for s in work.statements if s.text.startswith(("import ", "from "))]
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 LEAST_TOKENS = 45  # shorter right answers are alike by nature
 WINDOW, ALIKE = 6, 0.9
 KITS_OWN = re.compile(
-    r"\.agent\(|\bpk\.(use|solution)\b|stand_in|\bkits_\w+|puzzlekit\.(course|grading)"
+    r"\.agent\(|\bpk\.(use|solution)\b|stand_in|puzzlekit\.(course|grading)"
     r"|(from|import) puzzlekit\.(agents|games|arena)[\w.]*.*"
 )
 

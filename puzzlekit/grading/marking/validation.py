@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
-from puzzlekit.core.files import PathLike, shipped
+from puzzlekit.core.files import PathLike
 from puzzlekit.course import catalogue
 from puzzlekit.course.notebooks.answers import Work
 from puzzlekit.draw.live import in_notebook
@@ -20,11 +20,7 @@ def validate(notebook: PathLike) -> Html:
     from puzzlekit.grading.sandbox.kernel import Kernel
 
     path = Path(str(notebook))
-    path = (
-        path
-        if path.is_file()
-        else Path(f"{catalogue.LESSONS[catalogue.lesson_number(path.name)]}.ipynb")
-    )
+    path = path if path.is_file() else Path(catalogue.lesson(path.name).file_name)
     try:
         work, saved = (
             Work.of(path.read_bytes()),
@@ -55,7 +51,7 @@ def _warnings(work: Work, lesson: str) -> list[str]:
         warnings.append(
             f"The saved file is stale: you last ran another {names}. Save, and run this again."
         )
-    fresh = Work.of((shipped("lessons") / f"{catalogue.LESSONS[lesson]}.ipynb").read_bytes())
+    fresh = Work.of((catalogue.lesson(lesson).notebook_path).read_bytes())
     prose = {cell["id"]: cell["source"] for cell in fresh.cells if cell["cell_type"] == "markdown"}
     if any(
         c["source"] != prose.get(c["id"], c["source"]) for c in work.cells if c["id"][:2] == lesson
@@ -63,7 +59,7 @@ def _warnings(work: Work, lesson: str) -> list[str]:
         warnings.append(
             f"The lesson's text differs from the course's. `puzzlekit update {lesson}` renews it."
         )
-    if blank := [id_ for id_ in catalogue.questions_of(lesson) if not answers.get(id_)]:
+    if blank := [id_ for id_ in catalogue.lesson(lesson).written_questions if not answers.get(id_)]:
         warnings.append(f"These have no written answer: {', '.join(blank)}.")
     return warnings
 
@@ -80,5 +76,5 @@ def _unsaved(saved: Work, lesson: str) -> list[str]:
     def text(work: Work, name: str) -> set[str]:
         return {s.text for s in work.needed_by(name) if s.text.startswith(("def ", "class ", "@"))}
 
-    names = (exercise.function for exercise in catalogue.exercises_of(lesson))
+    names = (exercise.function for exercise in catalogue.lesson(lesson).exercises)
     return [name for name in names if text(ran, name) - text(saved, name)]

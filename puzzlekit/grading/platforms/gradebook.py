@@ -149,7 +149,7 @@ class Gradebook:
                 n for n, t in enumerate(titles) if wanted in t
             ]
         else:
-            words = catalogue.LESSONS[lesson][3:].replace("_", "[ _-]")
+            words = catalogue.lesson(lesson).name[3:].replace("_", "[ _-]")
             named = re.compile(rf"(lesson\W*0*{int(lesson)}|(?<!\d){lesson})(?!\d)|\b{words}\b")
             fits = [n for n in open_ones if named.search(re.split(r"\(\d+\)$|\[", titles[n])[0])]
             fits = open_ones if len(open_ones) == 1 else fits

@@ -63,7 +63,7 @@ def page(record: Record, row: Row, course: Course, lesson: str) -> str:
             left=2,
         ),
     ]
-    return documents.document(f"{catalogue.LESSONS[lesson]}: {record.student}", *parts)
+    return documents.document(f"{catalogue.lesson(lesson).name}: {record.student}", *parts)
 
 
 def write(path: Path, entries: Iterable[tuple[Submission, Record, str]]) -> None:

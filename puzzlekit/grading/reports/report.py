@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from puzzlekit.course import catalogue
+from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.course.notebooks.answers import Work
 from puzzlekit.draw import documents
@@ -30,7 +31,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
     ]
     copies, borrowed = list(_copies(records, source)), list(_borrowed(records, source))
     return documents.document(
-        f"{catalogue.LESSONS[lesson]}: the class",
+        f"{catalogue.lesson(lesson).name}: the class",
         paragraph(
             f"{len(rows):,} students. Median {median} of {possible}; quartiles {low} and {high}."
         ),
@@ -92,7 +93,7 @@ def _mistakes(records: list[Record]) -> list[tuple[str, ...]]:
 
 
 def _copies(records: list[Record], source: Source) -> Iterator[tuple[str, ...]]:
-    for exercise in catalogue.exercises_of(source.lesson):
+    for exercise in source.lesson.exercises:
         solution = likeness.prints_of(source.worked_answer(exercise.id))
         answers = {r.student: likeness.prints_of(_answer(r, exercise.id)) for r in records}
         if copied := [
@@ -113,7 +114,7 @@ def _answer(record: Record, exercise_id: str) -> str:
 
 
 def _borrowed(records: list[Record], source: Source) -> Iterator[tuple[str, ...]]:
-    imports = imports_of(source.lesson)
+    imports = imports_of(source.lesson.number)
     for record in records:
         for id_, outcome in record.outcomes.items():
             if used := likeness.use_of_the_kit(outcome.code, source.answer_cell(id_), imports):
@@ -121,7 +122,7 @@ def _borrowed(records: list[Record], source: Source) -> Iterator[tuple[str, ...]
 
 
 def _written(records: list[Record], source: Source) -> Iterator[Html]:
-    for cell in source.notebook(worked=True).cells:
+    for cell in notebooks.notebook(source, worked=True).cells:
         if cell.cell_type == "markdown" and cell.id.startswith("answer-"):
             id_ = cell.id.removeprefix("answer-").replace("-", ".")
             answers = [(r.student, r.written[id_][:5000]) for r in records if r.written.get(id_)]

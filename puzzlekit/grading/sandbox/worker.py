@@ -59,7 +59,7 @@ class Worker:
         exec(compile(text, name, "exec"), self.names)
 
     def ask(self, exercise_id: str, case: Case) -> Any:
-        exercise = catalogue.find(exercise_id)
+        exercise = catalogue.exercise(exercise_id)
         return answer_to(exercise, self.names[exercise.function], case)
 
     def move(self, game: Any, state: Any, key: int | None) -> Any:

@@ -1,0 +1,134 @@
+"""A lesson's two notebooks, made from its source: the learner's, and the worked one."""
+
+import os
+import re
+import tempfile
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from puzzlekit.core.errors import PuzzlekitError, unknown
+from puzzlekit.course import cell_ids
+from puzzlekit.course.building.source import SOLUTION, Source
+from puzzlekit.course.lesson import Lesson
+from puzzlekit.course.notebooks.answers import UNANSWERED
+
+NOTEBOOK_VERSION = 1
+KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
+CELL_SECONDS = 900
+LAST_CELL = 999  # the number in its ID
+
+EXERCISE_HEADING = re.compile(r"^### Exercise (\d\d\.\d+)$", re.MULTILINE)
+TEST_MARK = re.compile(r"^# NBVAL_\w+.*\n", re.MULTILINE)
+WIDGET = "application/vnd.jupyter.widget-view+json"
+STUB = r"\g<indent># YOUR CODE HERE\n\g<indent>raise NotImplementedError"
+HANDING_IN = (
+    '**Handing this in?** Save the notebook, and run `pk.validate("{}")` in a new cell. '
+    "It marks the saved file as the grader will."
+)
+
+
+def notebook(source: Source, worked: bool) -> NotebookNode:
+    """The worked notebook, not yet run; or the learner's."""
+    lesson = source.lesson
+    cells = [_cell(lesson, cell, position, worked) for position, cell in enumerate(source.cells)]
+    cells[0].source = _with_title(lesson, cells[0])
+    if not worked:
+        last_id = cell_ids.numbered(lesson.number, LAST_CELL)
+        cells.append(new_markdown_cell(HANDING_IN.format(lesson.number), id=last_id))
+    metadata = {
+        "kernelspec": KERNELSPEC,
+        "language_info": {"name": "python"},
+        "puzzlekit": {"lesson": lesson.name, "version": NOTEBOOK_VERSION},
+    }
+    book: NotebookNode = new_notebook(cells=cells, metadata=metadata)
+    return book
+
+
+def executed(book: NotebookNode) -> NotebookNode:
+    """Run a notebook afresh in an empty folder, and keep only the outputs that can be saved."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        client = NotebookClient(
+            book,
+            timeout=CELL_SECONDS,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": folder}},
+        )
+        try:
+            client.execute(env=os.environ | {"PUZZLEKIT_PROGRESS": "0", "PUZZLEKIT_HOME": folder})
+        except CellExecutionError as error:
+            raise PuzzlekitError(f"{book.metadata.puzzlekit.lesson} failed. {error}") from None
+    book.metadata.language_info = {"name": "python"}
+    for cell in book.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise PuzzlekitError(f"This cell warns:\n{cell.source}\n\n{output.text}")
+            if WIDGET in output.get("data", {}):
+                del output.data[WIDGET]
+    return book
+
+
+def text_of(book: NotebookNode) -> str:
+    """What a notebook's file holds."""
+    return f"{nbformat.writes(book)}\n"
+
+
+def _with_title(lesson: Lesson, cell: NotebookNode) -> str:
+    """The first cell's text, with the title and question above, and the time after a paragraph."""
+    if cell.cell_type != "markdown":
+        raise PuzzlekitError(f"{lesson.name}/lesson.py must start with a Markdown cell.")
+    opening, *rest = cell.source.split("\n\n")
+    needs = f"*{lesson.prerequisites_and_time}*"
+    return "\n\n".join([f"# {lesson.heading}", f"**{lesson.question}**", opening, needs, *rest])
+
+
+def _cell(lesson: Lesson, cell: NotebookNode, position: int, worked: bool) -> Any:
+    cell_id = cell_ids.numbered(lesson.number, position)
+    metadata = {}
+    answers = cell.metadata.get("exercise") or cell.metadata.get("question")
+    if answers:
+        cell_id = cell_ids.answer(answers)
+        metadata["nbgrader"] = _for_nbgrader(cell_id, is_written=cell.cell_type == "markdown")
+    if cell.cell_type == "code":
+        return new_code_cell(_code(cell.source, worked), id=cell_id, metadata=metadata)
+    return new_markdown_cell(_prose(lesson, cell.source, worked), id=cell_id, metadata=metadata)
+
+
+def _code(code: str, worked: bool) -> str:
+    return code if worked else SOLUTION.sub(STUB, TEST_MARK.sub("", code))
+
+
+def _prose(lesson: Lesson, text: str, worked: bool) -> str:
+    text = EXERCISE_HEADING.sub(lambda match: _exercise_heading(lesson, match[1]), text)
+    answer = r"**Model answer.** \g<solution>" if worked else UNANSWERED
+    return SOLUTION.sub(answer, text).rstrip()
+
+
+def _exercise_heading(lesson: Lesson, exercise_id: str) -> str:
+    exercises = {exercise.id: exercise for exercise in lesson.exercises}
+    if exercise_id not in exercises:
+        raise unknown(f"exercise in {lesson.name}/checks.py called", exercise_id, exercises)
+    exercise = exercises[exercise_id]
+    return (
+        f"### Exercise {exercise.id}: {exercise.title}\n\n"
+        f"*About {exercise.minutes} minutes, {exercise.points} points. "
+        f'If you are stuck, run* `pk.hint("{exercise.id}")`\n'
+    )
+
+
+def _for_nbgrader(cell_id: str, is_written: bool) -> dict[str, Any]:
+    metadata = {
+        "schema_version": 3,
+        "grade_id": cell_id,
+        "solution": True,
+        "grade": is_written,
+        "locked": False,
+        "task": False,
+    }
+    return metadata | {"points": 0} if is_written else metadata

@@ -1,0 +1,96 @@
+"""A lesson's checks and worked answers as text, so that they run where its folder is missing.
+
+A class's bundle and the grader's sandbox have no `solutions/`. So the build copies the code that
+they need into `data/checks/`, and this runs it.
+"""
+
+import ast
+import base64
+import hashlib
+import linecache
+import sys
+import threading
+import zlib
+from pathlib import Path
+from types import ModuleType
+
+from puzzlekit.core.errors import PuzzlekitError
+
+_loading = threading.RLock()  # the grader's threads must not meet a module that is half run
+
+
+def collect_checks(folder: Path) -> dict[str, str]:
+    """The code of a lesson's checks.py, and of all that it imports from the other sources.
+
+    A module is named by its place among the sources, such as "common.tensors". Each comes after
+    those that it imports, so the checks come last.
+    """
+    modules: dict[str, str] = {}
+
+    def add(path: Path) -> None:
+        name = ".".join(path.relative_to(folder.parent).with_suffix("").parts)
+        if name not in modules:
+            code = read_source(path)
+            for imported in _relative_imports(code, path):
+                add(imported)
+            modules[name] = code
+
+    add(folder / "checks.py")
+    return modules
+
+
+def load_checks(modules: dict[str, str]) -> ModuleType:
+    """Run what `collect_checks` gave, and return the module of the checks."""
+    # Each version has a package of its own, so two lessons may differ in a module that they share.
+    package = f"puzzlekit_checks_{hashlib.sha256(repr(modules).encode()).hexdigest()[:12]}"
+    with _loading:
+        loaded = [_load(package, name, code) for name, code in modules.items()]
+    return loaded[-1]
+
+
+def pack(code: str) -> str:
+    """Code in a form that cannot be read by accident. Anyone who wants to can unpack it."""
+    return base64.b64encode(zlib.compress(code.encode())).decode()
+
+
+def unpack(packed: str) -> str:
+    return zlib.decompress(base64.b64decode(packed)).decode()
+
+
+def read_source(path: Path) -> str:
+    """The text of a file in a lesson's folder."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeError) as error:
+        raise PuzzlekitError(f"Cannot read {path}: {error}") from None
+
+
+def _relative_imports(code: str, path: Path) -> list[Path]:
+    """The files that statements such as `from ..common.tensors import layer` name."""
+    files = []
+    for node in ast.walk(ast.parse(code, path)):
+        if isinstance(node, ast.ImportFrom) and node.level > 0:
+            place = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            modules = [place / alias.name for alias in node.names] if place.is_dir() else [place]
+            files += [module.with_suffix(".py") for module in modules]
+    return files
+
+
+def _load(package: str, name: str, code: str) -> ModuleType:
+    full_name = f"{package}.{name}"
+    if full_name in sys.modules:
+        return sys.modules[full_name]
+    module = ModuleType(full_name)
+    module.__package__, _, own_name = full_name.rpartition(".")
+    parent = sys.modules.setdefault(module.__package__, ModuleType(module.__package__))
+    setattr(parent, own_name, module)
+
+    file_name = f"<{name.replace('.', '/')}.py>"
+    linecache.cache[file_name] = len(code), None, code.splitlines(keepends=True), file_name
+    sys.modules[full_name] = module  # a dataclass looks its module up while it is being made
+    try:
+        exec(compile(code, file_name, "exec"), vars(module))
+    except BaseException:
+        del sys.modules[full_name]
+        raise
+    return module

@@ -1,0 +1,48 @@
+"""What a lesson goes on with while an exercise is unsolved: its worked answer.
+
+The one for exercise 05.2 is this module's `stand_in_05_2`. Worker processes and packed entries
+import it by that name.
+"""
+
+import functools
+import re
+from typing import Any
+
+from puzzlekit.course import catalogue
+from puzzlekit.course.checking import packed
+from puzzlekit.course.checking.exercise import Function
+
+
+@functools.cache
+def stand_in(exercise_id: str) -> Function:
+    """The function or class that the exercise's worked answer defines."""
+    exercise = catalogue.exercise(exercise_id)
+    code = packed.unpack(catalogue.lesson(exercise.lesson).worked_answers[exercise.id])
+    names: dict[str, Any] = {"__name__": __name__}
+    exec(compile(code, f"<the stand-in for {exercise.id}>", "exec"), names)
+    answer: Function = names[exercise.function]
+    answer.__name__ = answer.__qualname__ = f"stand_in_{exercise.id.replace('.', '_')}"
+    return answer
+
+
+def is_stand_in(function: object) -> bool:
+    return getattr(function, "__module__", None) == __name__
+
+
+def worked_answer(exercise_id: str) -> Function:
+    """For a lesson's checks: an exercise's worked answer, which loads when it is first called.
+
+    A check hands it to a later exercise in place of the learner's own, so one mistake costs once.
+    """
+
+    def answer(*arguments: Any, **keywords: Any) -> Any:
+        return stand_in(exercise_id)(*arguments, **keywords)
+
+    return answer
+
+
+def __getattr__(name: str) -> Function:
+    match = re.fullmatch(r"stand_in_(\d\d)_(\d+)", name)
+    if not match:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return stand_in(f"{match[1]}.{match[2]}")

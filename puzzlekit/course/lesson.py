@@ -1,0 +1,97 @@
+"""What the kit knows of one lesson, and where that lesson's files are."""
+
+import functools
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from puzzlekit.core.files import Format, shipped
+from puzzlekit.course.checking import packed
+from puzzlekit.course.checking.exercise import Exercise
+
+CHECKS = Format("lesson checks", 1)  # the fields of a Lesson
+KEY = Format("exercise key", 1)
+
+SOURCES = shipped("solutions") / "source"
+BUILT_CHECKS = shipped("data") / "checks"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The build makes one of these from a lesson's folder, and stores it in `data/checks/`."""
+
+    name: str  # of its folder, such as "05_values"
+
+    # From the top of lesson.toml.
+    title: str
+    question: str  # that the lesson sets out to answer
+    part: str  # its heading on the map of the course
+    builds_on: list[str]  # the numbers of other lessons
+    minutes: int
+    builds_on_note: str = ""
+    minutes_note: str = ""
+    games: str = ""
+    you_write: str = ""
+
+    # From the rest of the folder.
+    written_questions: list[str] = field(default_factory=list)  # their IDs, such as "05.q1"
+    checks: dict[str, str] = field(default_factory=dict)  # the code of each module
+    worked_answers: dict[str, str] = field(default_factory=dict)  # packed, for each exercise
+
+    @property
+    def number(self) -> str:
+        return self.name.partition("_")[0]
+
+    @property
+    def heading(self) -> str:
+        return f"{self.number} · {self.title}"
+
+    @property
+    def prerequisites_and_time(self) -> str:
+        """Such as "Builds on: lessons 00 and 02. Time: about 120 minutes."."""
+        sentences = []
+        if self.builds_on:
+            *others, last = self.builds_on
+            listed = f"lessons {', '.join(others)} and {last}" if others else f"lesson {last}"
+            sentences.append(f"Builds on: {listed}.")
+        if self.builds_on_note:
+            sentences.append(self.builds_on_note)
+        time = f"about {self.minutes} minutes {self.minutes_note}".strip()
+        return " ".join([*sentences, f"Time: {time}."])
+
+    @functools.cached_property
+    def exercises(self) -> list[Exercise]:
+        return list(packed.load_checks(self.checks).EXERCISES)
+
+    @functools.cached_property
+    def keys(self) -> dict[str, Any]:
+        """For each exercise: its hints, and how the solution and each mistake answer its cases."""
+        return dict(KEY.read(self.key_path)["exercises"])
+
+    @property
+    def file_name(self) -> str:
+        """The name of its notebooks."""
+        return f"{self.name}.ipynb"
+
+    @property
+    def notebook_path(self) -> Path:
+        """The notebook that a learner starts from."""
+        return shipped("lessons") / self.file_name
+
+    @property
+    def worked_notebook_path(self) -> Path:
+        """Only a checkout has this."""
+        return shipped("solutions") / self.file_name
+
+    @property
+    def source_folder(self) -> Path:
+        """A class's bundle does not have this."""
+        return SOURCES / self.name
+
+    @property
+    def checks_path(self) -> Path:
+        return BUILT_CHECKS / f"{self.number}.json"
+
+    @property
+    def key_path(self) -> Path:
+        return shipped("data") / "exercises" / f"{self.number}.json"

@@ -1,0 +1,38 @@
+"""A second right answer to each exercise, written differently from the worked one."""
+
+
+def q_update(game, Q, state, action, reward, next_state, alpha):
+    Q.nudge((state, action), -alpha * Q[state, action])
+    later = sorted(Q[next_state, a] for a in game.actions(next_state))[-1:]
+    Q.nudge((state, action), alpha * sum(later, reward))
+
+
+def td_update(game, V, after, next_state, alpha):
+    error = -V[after]
+    if game.actions(next_state):
+        slides = [game.afterstate(next_state, a) for a in game.actions(next_state)]
+        later, reward = max(slides, key=lambda slide: slide[1] + V[slide[0]])
+        error += reward + V[later]
+    V.nudge(after, error * alpha)
+
+
+def tuple_index(board, cells):
+    return int("".join(f"{board.ranks[cell]:x}" for cell in cells), 16)
+
+
+def network_value(board, tuples, weights, tuple_index):
+    views = board.symmetries()
+    return sum(weights[t][[tuple_index(v, c) for v in views]].sum() for t, c in enumerate(tuples))
+
+
+def train_game(game, V, update, alpha, rng):
+    state, diary = game.start(rng), []
+    while game.actions(state):
+        worths = {a: r + V[after] for a, after, r in game.afterstates(state)}
+        action = max(worths, key=worths.get)
+        after = game.afterstate(state, action)[0]
+        state, reward = game.step(state, action, rng)
+        diary.append((after, state, reward))
+    for after, state, _ in reversed(diary):
+        update(game, V, after, next_state=state, alpha=alpha)
+    return sum(reward for *_, reward in diary)
