@@ -5,10 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
-from puzzlekit.core.files import Format, shipped, write_text
+from puzzlekit.core.files import PACKAGE, Format, shipped, write_text
 from puzzlekit.course import catalogue
 from puzzlekit.grading.course_file import Course, Limits
-from puzzlekit.grading.sandbox.isolation import PACKAGE
 
 CLASS = Format("class", 1)  # all of the course file that students may see
 GENERATED = ("puzzlekit", "data", "lessons")

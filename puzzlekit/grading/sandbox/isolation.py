@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from puzzlekit.core.compile_cache import cache_folders, cache_root
-from puzzlekit.core.files import shipped
+from puzzlekit.core.files import PACKAGE, shipped
 
-PACKAGE = Path(__file__).resolve().parent.parent
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/nix/store")
 NEEDED_VARIABLES = ("PATH", "SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "LANG", "LC_ALL")
 ISOLATED = "Each submission runs isolated: no network, and none of your files."
