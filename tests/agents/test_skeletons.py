@@ -1,11 +1,14 @@
+import math
 from collections import Counter
 
 import numpy as np
 import pytest
 from games.toys import Tricks, Walk
+from hypothesis import given
+from hypothesis import strategies as st
 
 import puzzlekit as pk
-from puzzlekit.agents import q_learning, td, value_iteration
+from puzzlekit.agents import linear, mcts, q_learning, td, value_iteration
 
 MINI = pk.make("2048-mini")
 RNG = np.random.default_rng(0)
@@ -165,3 +168,56 @@ def test_td_beats_greedy_play():
     list(td.episodes(MINI, V, td_update, 500, alpha=0.1))
     agents = {"TD": td.agent(MINI, V), "greedy": "greedy"}
     assert pk.compare(MINI, agents, 200, jobs=1).difference("TD", "greedy").low > 0
+
+
+def test_each_skeleton_has_its_textbook_step_built_in():
+    assert list(value_iteration.sweeps(MINI, gamma=0.9))[-1] == pytest.approx(
+        list(value_iteration.sweeps(MINI, backup, 0.9))[-1]
+    )
+    ours, theirs = pk.Table(), pk.Table()
+    list(q_learning.episodes(MINI, ours, games=200, alpha=0.5, epsilon=0.2))
+    list(q_learning.episodes(MINI, theirs, explore, q_update, 200, alpha=0.5, epsilon=0.2))
+    assert ours == theirs != {}
+    ours, theirs = pk.Table(), pk.Table()
+    list(td.episodes(MINI, ours, games=200, alpha=0.5))
+    list(td.episodes(MINI, theirs, td_update, 200, alpha=0.5))
+    assert ours == theirs != {}
+
+
+def test_a_bellman_backup_counts_the_reward_that_chance_gives():
+    class Coin(Walk):
+        def outcomes(self, after):
+            return [(0.25, 1, 8), (0.75, 2, 0)]
+
+    _, reward = Coin().afterstate(0, 1)
+    value = value_iteration.bellman_backup(Coin(), pk.Table({1: 4, 2: 12}), 0, 1, 0.5)
+    assert value == reward + 0.25 * 8 + 0.5 * (0.25 * 4 + 0.75 * 12)
+
+
+def test_linear_td_learns_by_its_own_gradient_step():
+    game = pk.make("drop7")
+    learner = linear.LinearTD(game.features, np.zeros(24), lambda points, lost: not lost, 0.995)
+    list(learner.episodes(game, games=60, alpha=0.02))
+    assert pk.compare(game, {"a": learner, "b": "random"}, 15, jobs=1).difference("a", "b").low > 0
+
+
+def test_mcts_wins_by_its_own_four_phases():
+    game = pk.make("sushigo", players=2, rounds=1)
+    results = pk.evaluate(game, mcts.Search(rollouts=40, moves=20), 30, against="random", jobs=1)
+    assert results.mean_of("win").low > 0.5
+
+
+def test_only_the_root_of_a_tree_is_called_the_root():
+    game = pk.make("drop7")
+    root = mcts.Node(game, game.start(0))
+    assert "the root" in repr(root)
+    assert repr(mcts.Node(game, root.state, root, 0)).startswith("<Node: 0,")
+
+
+@given(st.lists(st.sampled_from([math.nan, -math.inf, -2.0, 0.0, 3.0]), min_size=1, max_size=5))
+def test_nan_is_never_the_best_value(values):
+    if np.isnan(values).all():
+        with pytest.raises(pk.PuzzlekitError, match="NaN"):
+            pk.Choice.best(dict(enumerate(values)))
+    else:
+        assert pk.Choice.best(dict(enumerate(values))).action == values.index(np.nanmax(values))

@@ -1,5 +1,7 @@
 import contextlib
 import signal
+import subprocess
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -137,3 +139,31 @@ def test_track_collects_scores_and_keeps_them_on_ctrl_c(capsys):
     assert pk.track(iter([1, 2]), 2) == [1, 2]
     assert pk.track(scores(), 5) == [3, 1]
     assert capsys.readouterr().out == "Interrupted after 2 of 5 games.\n"
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="Windows has no SIGHUP")
+@pytest.mark.parametrize(
+    ("name", "before", "ends"),
+    [("SIGHUP", "SIG_DFL", True), ("SIGTERM", "SIG_DFL", True), ("SIGHUP", "SIG_IGN", False)],
+)
+def test_a_terminal_that_closes_leaves_a_checkpoint_but_spares_nohup(tmp_path, name, before, ends):
+    script = f"""
+import signal, puzzlekit as pk
+from {AfterstateTD.__module__} import AfterstateTD
+
+def step(self, number, usual=AfterstateTD.step):
+    if number == 15:
+        signal.raise_signal(signal.{name})
+        signal.raise_signal(signal.{name})  # a shell passes the terminal's signal on
+    return usual(self, number)
+
+AfterstateTD.step = step
+signal.signal(signal.{name}, signal.{before})
+pk.train("2048", "td", games=40, out="values")
+"""
+    status = subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode
+    assert status == (-getattr(signal, name) if ends else 0)
+    if ends:
+        resumed = train_until(pytest.fail, "td", tmp_path / "values")
+        assert resumed.scores.tolist() == pk.train(GAME, "td", games=40).scores.tolist()
+    assert [path.name for path in tmp_path.iterdir()] == ["values"]

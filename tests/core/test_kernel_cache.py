@@ -69,3 +69,33 @@ def test_kernels_run_where_nothing_is_writable(run, tmp_path):
         (tmp_path / blocked).touch()
     script = f"{ASK}; print(outer.stats.cache_path)"
     assert run(script, cache="blocked/cache").split() == ["101", "0", "None"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("puzzlekit/core/base.py", "def base():", "# A comment.\ndef base():\n    'A docstring.'"),
+        ("puzzlekit/core/compiled.py", "Kernels: ", "Reworded.\n\n"),
+        ("puzzlekit/core/sparse.py", "2**29", "2**28"),  # which no kernel imports
+    ],
+)
+def test_a_change_that_no_kernel_can_feel_keeps_the_cache(run, name, old, new):
+    run(ASK)
+    run(editing(name, old, new))
+    assert run(ASK) == "101 1"
+
+
+@pytest.mark.parametrize("kept", [0, 0.5])
+@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
+def test_a_damaged_file_is_a_miss_and_is_then_replaced(run, tmp_path, pattern, kept):
+    run(ASK)
+    for path in (tmp_path / "cache").rglob(pattern):
+        path.write_bytes(path.read_bytes()[: int(kept * path.stat().st_size)])
+    assert run(ASK) == "101 0"
+    assert run(ASK) == "101 1"
+
+
+def test_a_save_that_fails_is_ignored(run):
+    full_disk = "import os; os.replace = lambda *_: os.stat(''); "
+    assert run(full_disk + ASK) == "101 0"
+    assert run(ASK) == "101 0"
