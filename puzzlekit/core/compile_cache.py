@@ -3,7 +3,7 @@
 numba checks only the file that a kernel is defined in, so it misses a change to a callee in
 another file. Here the cache folder is named after all the code that a kernel may use: the files
 in its own folder, and the files of puzzlekit that those import. Comments and docstrings do not
-count.
+count, and nor does the place where the kit is installed.
 """
 
 import ast
@@ -16,9 +16,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numba
 import platformdirs
-from numba.core.caching import FunctionCache, NullCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, NullCache, _CacheLocator
 
 from puzzlekit.core.files import PACKAGE, writable
 
@@ -31,16 +30,46 @@ class _Source(NamedTuple):
     imports: list[Path]
 
 
+class _Locator(_CacheLocator):
+    """Tells numba where to keep the machine code of one function."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._py_file = file
+        self._folder = _cache_folder(Path(file).resolve().parent)
+        self._line = function.__code__.co_firstlineno
+
+    @classmethod
+    def from_function(cls, py_func: Callable[..., Any], py_file: str) -> "_Locator":
+        return cls(py_func, py_file)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder)
+
+    def get_source_stamp(self) -> int:
+        return 0  # the folder's name already tells one version of the source from another
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _Storage(CompileResultCacheImpl):
+    _locator_classes = [_Locator]  # noqa: RUF012
+
+
 class _ForgivingCache(FunctionCache):
     """A cache only saves time, so no fault in it may stop a program."""
 
+    _impl_class = _Storage
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
+            code = super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         except Exception:  # a damaged pickle can raise almost anything
             with contextlib.suppress(OSError):
                 self.flush()  # or a damaged index would make every later save fail
             return None
+        # Two processes that save at once can leave the code for other arguments under this name.
+        return code if code and tuple(code.signature.args) == tuple(sig) else None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with contextlib.suppress(Exception):
@@ -60,16 +89,9 @@ def cache_folders() -> list[Path]:
 
 def for_function(function: Callable[..., Any]) -> Any:
     """The cache in which numba is to keep the machine code of `function`."""
-    folder = _cache_folder(Path(inspect.getfile(function)).resolve().parent)
-    if folder is None:
+    if _cache_folder(Path(inspect.getfile(function)).resolve().parent) is None:
         return NullCache()
-    config: Any = numba.config
-    usual = config.CACHE_DIR
-    config.CACHE_DIR = str(folder)
-    try:
-        return _ForgivingCache(function)
-    finally:
-        config.CACHE_DIR = usual
+    return _ForgivingCache(function)
 
 
 def _cache_folder(source_folder: Path) -> Path | None:
@@ -91,7 +113,7 @@ def _sources_used_by(folder: Path) -> tuple[dict[Path, _Source], str]:
         if path not in sources and path != Path(__file__).resolve():
             sources[path] = _as_first_read(path)
             waiting += sources[path].imports
-    code = "\n".join(sources[path].code for path in sorted(sources))
+    code = "\n".join(path.name + sources[path].code for path in sorted(sources))
     return sources, hashlib.sha256(code.encode()).hexdigest()[:12]
 
 

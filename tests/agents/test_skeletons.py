@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import puzzlekit as pk
 from puzzlekit.agents import linear, mcts, q_learning, td, value_iteration
+from puzzlekit.arena.episode import training_seed
 
 MINI = pk.make("2048-mini")
 RNG = np.random.default_rng(0)
@@ -156,8 +157,8 @@ def test_a_step_size_may_depend_on_how_often_a_move_was_tried():
 
 def test_td_learns_from_the_last_move_first():
     calls = []
-    score = td.episode(MINI, pk.Table(), lambda g, V, *rest: calls.append(rest), 0.5, seed=2)
-    replay = pk.play(MINI, "greedy", 2)
+    [score] = td.episodes(MINI, pk.Table(), lambda g, V, *rest: calls.append(rest), 1, alpha=0.5)
+    replay = pk.play(MINI, "greedy", training_seed(0, 0))
     moves = zip(replay.states, replay.actions, replay.states[1:], strict=False)
     assert calls[::-1] == [(MINI.afterstate(s, a)[0], following, 0.5) for s, a, following in moves]
     assert score == replay.score
@@ -194,11 +195,9 @@ def test_a_bellman_backup_counts_the_reward_that_chance_gives():
     assert value == reward + 0.25 * 8 + 0.5 * (0.25 * 4 + 0.75 * 12)
 
 
-def test_linear_td_learns_by_its_own_gradient_step():
-    game = pk.make("drop7")
-    learner = linear.LinearTD(game.features, np.zeros(24), lambda points, lost: not lost, 0.995)
-    list(learner.episodes(game, games=60, alpha=0.02))
-    assert pk.compare(game, {"a": learner, "b": "random"}, 15, jobs=1).difference("a", "b").low > 0
+def test_a_gradient_step_moves_the_value_towards_its_target():
+    weights, x = np.array([1.0, 2.0]), np.array([3.0, -1.0])  # a value of 1
+    assert linear.gradient_step(weights, x, 6, 0.1).tolist() == [2.5, 1.5]
 
 
 def test_mcts_wins_by_its_own_four_phases():

@@ -95,6 +95,21 @@ def test_a_damaged_file_is_a_miss_and_is_then_replaced(run, tmp_path, pattern, k
     assert run(ASK) == "101 1"
 
 
+def test_code_that_was_saved_for_other_arguments_is_a_miss(run, tmp_path):
+    run(editing("bystander.py", "idle():\n    return 0", "idle(x):\n    return x"))
+    ask = "from bystander import idle; print(idle(1), idle(2.5), len(idle.stats.cache_hits))"
+    assert [run(ask), run(ask)] == ["1 2.5 0", "1 2.5 2"]
+    for_int, for_float = sorted((tmp_path / "cache").rglob("*idle*.nbc"))
+    for_float.write_bytes(for_int.read_bytes())
+    assert run(ask) == "1 2.5 1"
+
+
+def test_the_cache_outlives_a_move_of_the_source(run, tmp_path):
+    run(ASK)
+    shutil.copytree(tmp_path, tmp_path / "elsewhere", ignore=shutil.ignore_patterns("cache"))
+    assert run(f"import sys; sys.path[0] = 'elsewhere'; {ASK}") == "101 1"
+
+
 def test_a_save_that_fails_is_ignored(run):
     full_disk = "import os; os.replace = lambda *_: os.stat(''); "
     assert run(full_disk + ASK) == "101 0"

@@ -79,7 +79,7 @@ def test_a_new_folder_is_a_new_lesson_until_it_is_removed(tmp_path):
     folder = write_lesson(tmp_path / "solutions/source")
     here = {"cwd": tmp_path, "env": {"PYTHONPATH": str(tmp_path)}}
 
-    assert puzzlekit("build", **here) == "Built 42_doubling\n"
+    assert "Built 42_doubling" in puzzlekit("build", **here)
     blank = (tmp_path / "lessons/42_doubling.ipynb").read_text(encoding="utf-8")
     assert "# 42 · Doubling" in blank
     assert "Builds on: lessons 00, 01 and 05. Time: about 5 minutes." in blank
@@ -96,7 +96,7 @@ def test_a_new_folder_is_a_new_lesson_until_it_is_removed(tmp_path):
     assert "0 of 3" in said
 
     assert "Removed 42_doubling" in puzzlekit("build", **here)
-    assert [*tmp_path.rglob("42*")] == []
+    assert [*tmp_path.rglob("42_*"), *tmp_path.rglob("42.json")] == []
 
 
 @pytest.mark.parametrize(

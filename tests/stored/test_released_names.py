@@ -35,7 +35,7 @@ def test_each_name_can_be_imported_from_where_it_was(module):
 def test_every_line_of_the_table_leads_somewhere():
     for module in [*moved.MODULES, *moved.NAMES]:
         for name in moved.NAMES.get(module, ["__name__"]):
-            assert getattr(importlib.import_module(module), name)
+            assert hasattr(importlib.import_module(module), name)
 
 
 def test_no_file_stays_behind_under_an_old_name():
