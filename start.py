@@ -40,9 +40,9 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = VENV / "puzzlekit-receipt.json"  # written last, so only a finished install has one
 
-PYTEST = ["pytest", "-n", "auto", "--dist", "loadscope", "--nbval", "--nbval-current-env"]
-QUICK = ["tests/core", "tests/draw", "tests/test_layers.py", "tests/games/test_twenty48_rules.py"]
-QUICK += ["tests/games/test_sushigo_rules.py", "tests/course/test_checks.py", "tests/test_docs.py"]
+PYTEST = ["pytest", "-n", "auto", "--dist", "loadgroup", "--no-loadscope-reorder"]
+NOTEBOOKS = ["--nbval", "--nbval-current-env"]
+QUICK = ["-m", "not (notebook or browser or install)"]
 INTERRUPTED = 130
 
 
@@ -55,11 +55,10 @@ def main(arguments: list[str]) -> int:
             sys.exit(f"{needed} is missing. Unpack the whole course, and run start.py from there.")
     if arguments[:1] == ["test"]:
         prepare(set(project()["project"]["optional-dependencies"]) - {"bench"})
-        chosen = [
-            word for given in arguments[1:] for word in (QUICK if given == "--quick" else [given])
-        ]
+        command = PYTEST + (QUICK if "--quick" in arguments else NOTEBOOKS)
+        command += [argument for argument in arguments[1:] if argument != "--quick"]
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-            return run([*PYTEST, *chosen], ROOT, PUZZLEKIT_PROGRESS="0", PUZZLEKIT_HOME=home)
+            return run(command, ROOT, PUZZLEKIT_PROGRESS="0", PUZZLEKIT_HOME=home)
     prepare(set() if "--light" in arguments else {"deep"})
     arguments = [argument for argument in arguments if argument != "--light"]
     # With no FOLDER, the learner's work is found again wherever this command is typed.

@@ -1,9 +1,12 @@
 """The docs say what the code and the data say."""
 
+import ast
+import functools
 import re
 import runpy
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import puzzlekit as pk
@@ -13,6 +16,7 @@ from puzzlekit.game import GAMES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOT_THE_KITS = ("np.", "rng.", "math.", "torch.", "nn.", "optimizer.", "self.")
 
 
 def text_of(name):
@@ -37,6 +41,44 @@ def test_the_example_in_the_api_runs(capsys):
 def test_every_public_name_is_in_the_api():
     api = text_of("docs/api.md")
     assert [name for name in pk.__all__ if not re.search(rf"[.`]{name}\b", api)] == []
+
+
+@functools.cache
+def names_in_the_kit():
+    """Those of its functions and classes, and of their members."""
+    names = set()
+    for path in (ROOT / "puzzlekit").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+                names.add(node.name)
+            if isinstance(node, ast.ClassDef):
+                names |= {
+                    field.target.id for field in node.body if isinstance(field, ast.AnnAssign)
+                }
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                names.add(node.attr)
+    return names
+
+
+def kit_names_in(code):
+    """What some code imports from the kit, and the attributes that may be the kit's."""
+    imported, attributes = set(), set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("puzzlekit"):
+            imported |= {*node.module.split(".")[1:], *(alias.name for alias in node.names)}
+        if isinstance(node, ast.Attribute) and not ast.unparse(node).startswith(NOT_THE_KITS):
+            attributes.add(node.attr)
+    of_other_types = {name for kind in (dict, list, str, np.ndarray) for name in dir(kind)}
+    return imported | (attributes & names_in_the_kit()) - of_other_types
+
+
+@pytest.mark.parametrize("number", folders())
+def test_every_name_that_a_lesson_uses_is_in_the_api(number):
+    code = "\n".join(cell.source for cell in Source.read(number).cells if cell.cell_type == "code")
+    quoted = " ".join(re.findall(r"`([^`\n]+)`", text_of("docs/api.md")))
+    used = kit_names_in(code)
+    assert "check" in used
+    assert used - set(re.findall(r"\w+", quoted)) == set()
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -110,6 +110,8 @@ def test_a_saved_solution_needs_no_kernel_or_network(lesson):
     assert not re.search(r'src=\\"http', text)
 
 
+@pytest.mark.notebook
+@pytest.mark.any_worker
 @each_lesson
 def test_run_all_on_an_untouched_lesson_ends_without_a_traceback(lesson):
     outputs = str(notebooks.executed(blank(lesson)))

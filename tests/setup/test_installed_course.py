@@ -14,7 +14,12 @@ from pathlib import Path
 
 import psutil
 import pytest
-from setup_support import AWKWARD, ROOT, cp1252, puzzlekit, run
+from classroom import folder_of, notebook, rows_of
+from setup_support import AWKWARD, ROOT, cp1252, lacking, puzzlekit, run
+
+from puzzlekit.core.compile_cache import cache_folders
+
+pytestmark = pytest.mark.install
 
 LESSONS = sorted(path.name for path in (ROOT / "lessons").glob("*.ipynb"))
 AGENT = """
@@ -27,26 +32,46 @@ def agent(game, state, rng):  # ¡Á jugar!
 """
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    base = tmp_path_factory.mktemp("wheel").resolve() / AWKWARD
-    source = base / "source"
+def copy_checkout(source):
     for folder in ("puzzlekit", "data", "lessons", "solutions"):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
     for name in ("pyproject.toml", "README.md", ".gitignore", "start.py", "pins.txt"):
         shutil.copy(ROOT / name, source)
+    return source
+
+
+def pip_install(what, target):
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", target, what)
+    return target
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    base = tmp_path_factory.mktemp("wheel").resolve() / AWKWARD
+    source = copy_checkout(base / "source")
     for path in source.rglob("*"):
         if path.suffix in (".py", ".ipynb", ".json", ".toml", ".js", ".css", ".csv"):
             path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
     # By way of the sdist, so that a file missing from either is missed.
     run(sys.executable, "-m", "hatchling", "build", "-t", "sdist", "-d", base, cwd=source)
     shutil.rmtree(source)
-    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-cache-dir"]
     (sdist,) = base.glob("*.tar.gz")
-    run(sys.executable, "-m", "pip", "install", *offline, "--target", base / "site", sdist)
-    return base / "site"
+    return pip_install(sdist, base / "site")
+
+
+@pytest.fixture(scope="module")
+def site_from_git(tmp_path_factory):
+    if not shutil.which("git"):
+        lacking("git")
+    base = tmp_path_factory.mktemp("git").resolve()
+    source = copy_checkout(base / "repository")
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "The course"]):
+        run(*git, *command, cwd=source)
+    return pip_install(f"git+{source.as_uri()}", base / "site")
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +79,10 @@ def windows(site):
     """The environment in which every Python, workers and kernels too, uses the installed copy."""
     switch, env = cp1252(site.parent)
     (site / "sitecustomize.py").write_text(switch, encoding="utf-8")
-    return env | {"PYTHONPATH": str(site), "PUZZLEKIT_CACHE": str(site.parent / "cache")}
+    cache = site.parent / "cache"
+    for folder in cache_folders():  # what is compiled already need not be compiled again
+        shutil.copytree(folder, cache / folder.name, ignore=shutil.ignore_patterns("*.tmp*"))
+    return env | {"PYTHONPATH": str(site), "PUZZLEKIT_CACHE": str(cache)}
 
 
 @pytest.fixture
@@ -74,6 +102,30 @@ def test_the_wheel_holds_all_the_data(site):
         return {path.relative_to(folder) for path in folder.rglob("[!.]*.*")}
 
     assert files(site / "puzzlekit/shipped/data") == files(ROOT / "data")
+
+
+@pytest.mark.parametrize("installed", ["site", "site_from_git"])
+def test_an_installed_copy_starts_releases_and_grades(installed, request, tmp_path):
+    site = request.getfixturevalue(installed)
+    tops = {path.name.partition("-")[0] for path in site.iterdir()}
+    assert tops - {"sitecustomize.py", "__pycache__"} <= {"puzzlekit", "bin", "Scripts"}
+    here = {"cwd": tmp_path, "env": {"PYTHONPATH": str(site)}}
+    code = "import sys, puzzlekit; assert puzzlekit.__file__.startswith(sys.argv[1])"
+    run(sys.executable, "-P", "-c", code, site, **here)
+
+    puzzlekit("start", "mine", "--copy-only", **here)
+    assert sorted(path.name for path in (tmp_path / "mine").glob("*.ipynb")) == LESSONS
+
+    puzzlekit("release", "handout", "--lesson", "01", **here)
+    for name in ("start.py", "pins.txt", "pyproject.toml"):
+        copied = (tmp_path / "handout" / name).read_text(encoding="utf-8")
+        assert copied == (ROOT / name).read_text(encoding="utf-8")
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=tmp_path / "handout")
+
+    folder_of(tmp_path / "class", {"ana.ipynb": notebook(), "bo.ipynb": notebook(worked=False)})
+    puzzlekit("grade", "class", "--lesson", "01", "--out", "marks", **here)
+    ana, bo = rows_of(tmp_path / "marks/grades.csv")
+    assert ana["total"] == ana["possible"] != bo["total"] == "0"
 
 
 def test_start_copies_the_lessons_and_keeps_a_changed_one(windows, work):

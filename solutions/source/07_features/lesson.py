@@ -138,9 +138,9 @@ pk.check("07.3", linear_update)
 update = pk.use("07.3", linear_update)
 
 
-def train(game: pk.Game, features, reward, games: int) -> tuple[linear.Learner, list[float]]:
+def train(game: pk.Game, features, reward, games: int) -> tuple[linear.LinearTD, list[float]]:
     size = len(features(game.start(0)))
-    learner = linear.Learner(features, np.zeros(size), reward, gamma=0.995)
+    learner = linear.LinearTD(features, np.zeros(size), reward, gamma=0.995)
     run = learner.episodes(game, update, games, alpha=0.02)
     return learner, pk.track(run, games, measure=game.headline)
 

@@ -357,7 +357,7 @@ pk.play(game, mine, seed=winners.seed.iloc[0])
 # And it lowers $\alpha$ towards the end, as in lesson 05. With that speed we can afford tuples of five cells.
 
 # %%
-training = pk.train(game, "td", games=15_000, network="medium", alpha=0.4, cooling=0.6)
+training = pk.train(game, "td", games=15_000, network="medium", alpha=0.4, alpha_decay=0.6)
 print("On new games:", pk.evaluate(game, training.agent, games=1000, seed=1).mean)
 training.plot()
 

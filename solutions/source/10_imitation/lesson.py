@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from puzzlekit.games.suika.cursor import SIGHTS, TableAgent
+from puzzlekit.games.suika.cursor import OBSERVATIONS, TableAgent
 
 game = pk.make("suika", controls="cursor", physics="fast", height=300)
 pk.play(game, "regression", seed=3, max_moves=8000)
@@ -102,7 +102,7 @@ def regression(X: np.ndarray, Y: np.ndarray) -> np.ndarray:
 pk.check("10.2", regression)
 
 # %% [markdown]
-# There are only 32 possible inputs, and `SIGHTS` lists them. So we can examine the pupil on every one.
+# There are only 32 possible inputs, and `OBSERVATIONS` lists them. So we can examine the pupil on every one.
 #
 # *Predict: it has seen each about 150 times, always with the same label. How many will it get wrong?*
 
@@ -111,16 +111,16 @@ pk.check("10.2", regression)
 # Near ties depend on which inputs were drawn.
 fit_line = pk.use("10.2", regression)
 W = np.asarray(fit_line(X, Y))
-linear = SIGHTS @ W[:-1] + W[-1]
+linear = OBSERVATIONS @ W[:-1] + W[-1]
 
 
 def mistakes(outputs: np.ndarray, teacher=teacher) -> list[int]:
-    return [row for row, sight in enumerate(SIGHTS) if outputs[row].argmax() != teacher(sight)]
+    return [row for row, seen in enumerate(OBSERVATIONS) if outputs[row].argmax() != teacher(seen)]
 
 
 for row in mistakes(linear):
-    said, got = MOVES[teacher(SIGHTS[row])], MOVES[linear[row].argmax()]
-    print(SIGHTS[row], f"teacher: {said:6} pupil: {got:6} outputs:", linear[row].round(2))
+    said, got = MOVES[teacher(OBSERVATIONS[row])], MOVES[linear[row].argmax()]
+    print(OBSERVATIONS[row], f"teacher: {said:6} pupil: {got:6} outputs:", linear[row].round(2))
 assert 0 < len(mistakes(linear)) < 8
 
 # %% [markdown]
@@ -158,7 +158,7 @@ pk.plot.bars(medians, y="median score")
 
 # %%
 layer = nn.Linear(5, 8)
-inputs = torch.tensor(SIGHTS, dtype=torch.float32)
+inputs = torch.tensor(OBSERVATIONS, dtype=torch.float32)
 print("in:", inputs.shape, " out:", layer(inputs).shape)
 print("ReLU:", nn.ReLU()(torch.tensor([-2.0, 0.5, 3.0])))
 
@@ -293,7 +293,7 @@ pk.plot.lines(losses, x="epoch", y="loss", marks={"the regression": least})
 # %%
 # NBVAL_IGNORE_OUTPUT
 # Physics is chaotic, so your figures may differ a little.
-answers = np.eye(3)[[teacher(sight) for sight in SIGHTS]]
+answers = np.eye(3)[[teacher(seen) for seen in OBSERVATIONS]]
 pupils = {"regression": linear, "network": outputs["16 hidden units"], "teacher": answers}
 players = {name: TableAgent(table) for name, table in pupils.items()}
 match = pk.compare(game, players, games=60, max_moves=0)

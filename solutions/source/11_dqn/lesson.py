@@ -145,12 +145,12 @@ pk.check("11.3", training_step)
 # %% [markdown]
 # ## Is it right?
 #
-# The rest is a loop: pick an ε-greedy move, add it to the buffer, and every few moves train on a batch. The kit's fits on a screen. To read it, run `dqn.Learner.play_game??`.
+# The rest is a loop: pick an ε-greedy move, add it to the buffer, and every few moves train on a batch. The kit's fits on a screen. To read it, run `dqn.DQN.play_game??`.
 #
 # A DQN with a bug seldom crashes. It just learns badly, and so does a right one on a hard game. So we first try **probe games**, of one or two moves, whose true values we know. Each needs one thing more than the last, so the first that fails points at the bug. They run your code as it is, right or wrong.
 
 # %%
-probes.run(dqn.Pieces(buffer=ReplayBuffer, targets=targets, training_step=training_step))
+probes.run(dqn.Components(buffer=ReplayBuffer, targets=targets, training_step=training_step))
 
 # %% [markdown]
 # *Predict: the next cell uses the largest value in the whole batch, instead of in each row. Which probe game will notice?*
@@ -164,7 +164,7 @@ def careless(network: nn.Module, batch: dqn.Transition, gamma: float) -> torch.T
     return torch.where(batch.done == 1, batch.reward, batch.reward + gamma * later)
 
 
-report = probes.run(dqn.Pieces(targets=careless))
+report = probes.run(dqn.Components(targets=careless))
 assert report.failed == "forks"
 report
 
@@ -203,7 +203,7 @@ pk.check("11.4", top_view)
 # *Predict: random play scores about 2,200. What will the curve do?*
 
 # %%
-pieces = dqn.Pieces(
+components = dqn.Components(
     buffer=pk.use("11.1", ReplayBuffer),
     targets=pk.use("11.2", targets),
     training_step=pk.use("11.3", training_step),
@@ -219,7 +219,7 @@ settings = dqn.Settings(games=80, last_epsilon=0, **as_published, **no_repairs)
 # Physics is chaotic, so your figures may differ a little.
 torch.manual_seed(0)
 network = nn.Sequential(nn.Linear(52, 256), nn.ReLU(), nn.Linear(256, 500))
-learner = dqn.Learner(task, network, settings, pieces)
+learner = dqn.DQN(task, network, settings, components)
 scores = pk.track(learner.games(), settings.games, "the study's setting")
 
 study, ours = pk.published("suika"), pk.measured("suika")

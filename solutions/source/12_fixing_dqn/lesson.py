@@ -17,7 +17,7 @@ from torch import nn
 
 from puzzlekit.agents import dqn
 from puzzlekit.games.suika import Pile
-from puzzlekit.games.suika.deep import Sight
+from puzzlekit.games.suika.deep import Observation
 
 game = pk.make("suika", physics="fast", height=200)
 low = game.parse("next 2 1 / 2 120 15.4 / 3 158 23.1 / 6 400 46.2")
@@ -68,8 +68,9 @@ pk.check("12.1", relative_inputs)
 # The kit has these four compiled, for 32 places, with five more: how **near a twin** and how **near the next size** it lands; the length of the **chain** of merges that seems within reach; the **slope** that it lands on; and whether it **loses**. All are geometry of the pile at rest, with no physics.
 
 # %%
-describe, sight = pk.use("12.1", relative_inputs), Sight("relative", reward="merges", places=32)
-task = sight.task(game)
+describe = pk.use("12.1", relative_inputs)
+observation = Observation("relative", reward="merges", places=32)
+task = observation.task(game)
 rows = task.inputs(high)
 yours = [describe(high, x, 30.8, 200) for x in task.actions[2:-2]]  # the walls stop the others
 print("shape:", rows.shape, " your four agree:", np.allclose(yours, rows[2:-2, :4], atol=1e-6))
@@ -181,7 +182,9 @@ pk.check("12.4", double_targets)
 
 # %%
 combine = pk.use("12.2", q_values)
-pieces = dqn.Pieces(follow=pk.use("12.3", follow), double_targets=pk.use("12.4", double_targets))
+components = dqn.Components(
+    soft_update=pk.use("12.3", follow), double_targets=pk.use("12.4", double_targets)
+)
 
 
 class Repaired(nn.Module):
@@ -200,7 +203,7 @@ class Repaired(nn.Module):
 # Physics is chaotic, so your figures may differ a little.
 torch.manual_seed(0)
 full, settings = pk.make("suika", physics="fast"), dqn.Settings(games=50)
-learner = dqn.Learner(sight.task(full), Repaired(9), settings, pieces)
+learner = dqn.DQN(observation.task(full), Repaired(9), settings, components)
 scores = pk.track(learner.games(), settings.games, "repaired")
 
 study, ours = pk.published("suika"), pk.measured("suika")
@@ -277,12 +280,12 @@ for name in ("DQN, repaired", "monte_carlo", "dqn", "best"):
 # %%
 # NBVAL_IGNORE_OUTPUT
 # A network's last digits differ between processors.
-from puzzlekit.games.drop7.deep import Sight as Drop7Sight
+from puzzlekit.games.drop7.deep import Observation as Drop7Observation
 
 torch.manual_seed(0)
-columns = Drop7Sight().task(pk.make("drop7"))
+columns = Drop7Observation().task(pk.make("drop7"))
 changes = {"gamma": 0.97, "learning_rate": 0.003, "first_epsilon": 0.2, "tau": 0.05}
-learner = dqn.Learner(columns, Repaired(49), dqn.Settings(games=250, **changes), pieces)
+learner = dqn.DQN(columns, Repaired(49), dqn.Settings(games=250, **changes), components)
 levels = pk.track(learner.games(), 250, "Drop7", measure="level")
 
 drop7 = pk.measured("drop7")["mean"]
