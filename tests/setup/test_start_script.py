@@ -13,6 +13,8 @@ import pytest
 from packaging.requirements import Requirement
 from setup_support import AWKWARD, ROOT, cp1252, run
 
+pytestmark = pytest.mark.install
+
 PROJECT = """
 [build-system]
 requires = ["hatchling"]
