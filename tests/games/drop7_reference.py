@@ -35,7 +35,7 @@ def beside(x, y):
 
 
 def runs(columns, x, y):
-    """(across, down)"""
+    """The lengths of the two runs that a disc sits in: (across, down)."""
     left = right = x
     while left > 0 and len(columns[left - 1]) > y:
         left -= 1
@@ -50,7 +50,8 @@ def breakable(columns):
 
 
 def after_wave(columns):
-    cells, broken = cells_of(columns), breakable(columns)
+    cells = cells_of(columns)
+    broken = breakable(columns)
     for cell in broken:
         for other in beside(*cell):
             if cells.get(other) in HIT:
@@ -83,8 +84,11 @@ class Board:
         return cls(rules, [list(row) for _ in range(7)], drops_in(rules, 1))
 
     def diagram(self, disc="?"):
-        notes = f" wave {self.wave}" * bool(self.wave) + " game over" * self.lost
-        heading = f"next {disc} rise {self.rise} level {self.level}{notes}"
+        heading = f"next {disc} rise {self.rise} level {self.level}"
+        if self.wave:
+            heading += f" wave {self.wave}"
+        if self.lost:
+            heading += " game over"
         return "\n".join([heading, *rows_of(self.columns)])
 
     def legal(self):
@@ -95,7 +99,8 @@ class Board:
 
     def dropped(self, disc, column):
         """A new board, which stops if a grey opens."""
-        columns = [[*discs, *[disc] * (x == column)] for x, discs in enumerate(self.columns)]
+        columns = [list(discs) for discs in self.columns]
+        columns[column].append(disc)
         return Board(self.rules, columns, self.rise - 1, self.level).run()
 
     def settled(self, numbers):
@@ -112,13 +117,15 @@ class Board:
 
     def run(self):
         while not self.waiting():
-            if broken := breakable(self.columns):
+            broken = breakable(self.columns)
+            if broken:
                 self.wave += 1
                 earned = len(broken) * points_in(self.rules, self.wave)
                 if len(broken) == len(cells_of(self.columns)):
                     earned += CLEAR_BONUS.get(self.rules, 0)
                 self.note(f"wave {self.wave}: +{earned:,}")
-                self.columns, self.points = after_wave(self.columns), self.points + earned
+                self.columns = after_wave(self.columns)
+                self.points += earned
                 continue
             self.wave = 0
             if self.rise or len(self.legal()) < 7:
@@ -148,13 +155,15 @@ def boards(draw):
     """Boards at rest, on which the game goes on."""
     kinds = columns_from(NUMBERS + "#+") | columns_from("1234##++", 4) | columns_from("1237+", 0, 3)
     columns = draw(kinds.map(calmed).filter(lambda columns: len(cells_of(columns)) < 49))
-    rules, level = draw(st.sampled_from(RULES)), draw(st.integers(1, 40))
+    rules = draw(st.sampled_from(RULES))
+    level = draw(st.integers(1, 40))
     return Board(rules, columns, draw(st.just(1) | st.integers(1, drops_in(rules, level))), level)
 
 
 def features(columns, rise):
     """Plain counts, by name."""
-    cells, heights = cells_of(columns), [len(column) for column in columns]
+    cells = cells_of(columns)
+    heights = [len(column) for column in columns]
     signs = list(cells.values())
     greys = {cell for cell in cells if cells[cell] in "#+"}
     ones = {cell for cell in cells if cells[cell] == "1"}

@@ -10,7 +10,9 @@ from hypothesis import given
 
 import puzzlekit as pk
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds
-from puzzlekit.games.drop7 import FEATURES, Drop7, QTable, learning, stores, study
+from puzzlekit.games.drop7 import FEATURES, Drop7, QTable, study
+from puzzlekit.games.drop7.kernels import ntuples
+from puzzlekit.games.drop7.kernels.values import LEAST_VALUE
 from puzzlekit.games.drop7.values import Values
 
 STANFORD = GAMES["stanford"]
@@ -43,28 +45,32 @@ def drops_to_come(values, after, depth, width=7):
 
 
 @given(boards())
-def test_a_linear_value_is_the_weighted_features_but_never_below_alive(board):
-    values, after = Values("linear"), GAMES[board.rules].parse(board.diagram())
+def test_a_linear_value_is_the_weighted_features_but_never_below_the_least(board):
+    values = Values("linear")
+    after = GAMES[board.rules].parse(board.diagram())
     values.weights[:] = np.random.default_rng(0).normal(0, 1, len(FEATURES))
-    assert values[after] == pytest.approx(
-        max(learning.ALIVE, values.weights @ GAME.features(after))
-    )
+    assert values[after] == pytest.approx(max(LEAST_VALUE, values.weights @ GAME.features(after)))
 
 
 @given(reference.columns_from(SIGNS[1:]))
 def test_a_network_picks_weights_from_each_table_alike_for_a_mirror_image(columns):
     picks = []
     for view in (columns, columns[::-1]):
-        store = stores.store_for(SHIPPED.weights)
+        network = SHIPPED.for_kernels()
         after = GAMES["classic"].parse("/".join(["next ?", *reference.rows_of(view)]))
-        stores._pick_weights(after._board, store.picked, store.codes)
-        picks.append(sorted(store.picked[1:][: store.picked[0]]))
+        ntuples.find_active(after.board, network.active, network.codes)
+        picks.append(sorted(network.active[: network.active[ntuples.COUNT]]))
     assert picks[0] == picks[1]
     discs = sum(map(len, columns))
-    before, one, two, _, three, four, *rest = np.bincount(
-        np.searchsorted(np.cumsum(list(stores.SHAPES.values())), picks[0], "right"), minlength=9
-    )
-    assert (before, [one, two, three, four], rest) == (0, [discs] * 4, [4, 1, 0])
+
+    def picked_from(table):
+        return sum(table.start <= index < table.end for index in picks[0])
+
+    for table in (ntuples.DISC, ntuples.NEIGHBOURS, ntuples.THREE_DOWN, ntuples.THREE_ACROSS):
+        assert picked_from(table) == discs
+    assert picked_from(ntuples.SKYLINE) == 4
+    assert picked_from(ntuples.TOTALS) == 1
+    assert all(len(FEATURES) <= index < ntuples.WEIGHT_COUNT for index in picks[0])
 
 
 @pytest.mark.parametrize(("depth", "width"), [(1, 2), (2, 2), (3, 2), (3, 7)])
@@ -139,7 +145,7 @@ def test_search_lasts_longer_than_greedy_play():
 @pytest.mark.parametrize(("gamma", "trace"), [(1, 0), (0.9, 0.5), (1, 1)])
 @pytest.mark.parametrize("longest", [12, 5000], ids=["cut off", "lost"])
 def test_training_is_td_lambda_from_the_last_move_back(gamma, trace, longest, monkeypatch):
-    monkeypatch.setattr("puzzlekit.games.drop7.trainers.LONGEST_GAME", longest)
+    monkeypatch.setattr("puzzlekit.games.drop7.training.LONGEST_GAME", longest)
     settings = {
         "network": "linear",
         "alpha": 0.02,
@@ -152,7 +158,8 @@ def test_training_is_td_lambda_from_the_last_move_back(gamma, trace, longest, mo
         replay = pk.play(GAME, GAME.agent("td", weights=values), seed, max_moves=longest)
         target = None if replay.result["cut_off"] else 0
         for state, action in reversed(list(zip(replay.states, replay.actions, strict=False))):
-            after, guess = GAME.afterstate(state, action)[0], 0
+            after = GAME.afterstate(state, action)[0]
+            guess = 0
             if not after.lost:
                 guess = values.weights @ GAME.features(after)
                 target = guess if target is None else target
@@ -184,7 +191,8 @@ def test_saved_values_come_back(network, rounding, tmp_path):
 
 
 def test_a_table_tells_states_apart_by_their_discs_alone():
-    table, state = QTable(), position("next 3 rise 5", "56.....")
+    table = QTable()
+    state = position("next 3 rise 5", "56.....")
     table.nudge((state, np.int64(2)), 1.5)
     table.nudge((position("next 3 rise 2 level 4", "56....."), 2), 1)
     others = [(state, 3), (position("next 4", "56....."), 2), (position("next 3", "65....."), 2)]
@@ -194,17 +202,19 @@ def test_a_table_tells_states_apart_by_their_discs_alone():
 
 
 def test_the_studys_update_has_its_rates_and_its_penalty():
-    table, state = QTable(), position("next 3", "56.....")
+    table = QTable()
+    state = position("next 3", "56.....")
     following, points = GAME.step(state, 2, 0)
     table.nudge((following, 4), 10)
-    learner = study.Learner(table, 0, study.ALPHA, study.GAMMA)
-    learner.learn(GAME, state, 2, following, points)
-    learner.learn(GAME, state, 3, position("next ? game over"), 0)
+    agent = study.TrialAgent(table, trials=0)
+    agent.learn(GAME, state, 2, following, points)
+    agent.learn(GAME, state, 3, position("next ? game over"), 0)
     assert [table[state, 2], table[state, 3]] == pytest.approx([0.4 * (7 + 0.9 * 10), 0.4 * -10])
 
 
 def test_trials_find_the_drop_that_scores_and_leave_the_table_alone():
-    table, state = QTable(), position("next 3", "56.....")
+    table = QTable()
+    state = position("next 3", "56.....")
     table.nudge((state, 6), 1)
     action, values = GAME.agent("q", weights=table, trials=300)(GAME, state, RNG)
     assert action == 2 and values[2] > 6.9
@@ -213,10 +223,22 @@ def test_trials_find_the_drop_that_scores_and_leave_the_table_alone():
 
 
 def test_an_empty_table_picks_any_legal_column():
-    agent, state = GAME.agent("q:trials=0"), position("next 3", *["#......"] * 7)
+    agent = GAME.agent("q:trials=0")
+    state = position("next 3", *["#......"] * 7)
     counts = Counter(agent(GAME, state, key).action for key in range(600))
     assert counts.keys() == {1, 2, 3, 4, 5, 6}
     assert min(counts.values()) > 65
+
+
+def test_no_agent_plays_on_by_values_that_are_all_nan():
+    state = GAME.start(0)
+    table = QTable()
+    for column in GAME.actions(state):
+        table.nudge((state, column), np.nan)
+    with pytest.raises(pk.PuzzlekitError, match="NaN"):
+        GAME.agent("q", weights=table)(GAME, state, RNG)
+    with pytest.raises(pk.PuzzlekitError, match="NaN"):
+        GAME.agent("td", weights=linear_values(constant=np.nan))
 
 
 def test_trials_are_what_lifts_the_studys_agent_above_random_play():
@@ -227,7 +249,7 @@ def test_trials_are_what_lifts_the_studys_agent_above_random_play():
 
 def test_a_saved_table_comes_back(tmp_path):
     run = pk.train(GAME, "q", games=2, trials=3, out=tmp_path / "table")
-    assert QTable.load(tmp_path / "table")._values == run.learned._values
+    assert QTable.load(tmp_path / "table").entries == run.learned.entries
     QTable().save(tmp_path / "empty")
     assert len(QTable.load(tmp_path / "empty")) == 0
 

@@ -141,7 +141,8 @@ def test_whole_games_agree_with_the_reference(rules, agent):
     events = set()
     for seed in range(4 if agent == "random" else 1):
         replay = pk.play(GAMES[rules], agent, seed, max_moves=250)
-        board, score = Board.opening(rules), 0
+        board = Board.opening(rules)
+        score = 0
         for move, (state, action) in enumerate(zip(replay.states, replay.actions, strict=False)):
             assert str(state) == board.diagram(SIGNS[state.disc])
             board = check_move(board, SIGNS[state.disc], action, derive(seed, MOVE, move))
@@ -157,6 +158,14 @@ def test_every_feature_agrees_with_its_definition(columns, rise):
     after = GAME.parse("/".join([f"next ? rise {rise}", *reference.rows_of(columns)]))
     counts = dict(zip(FEATURES, 10 * GAME.features(after), strict=True))
     assert counts == pytest.approx({"constant": 10} | reference.features(columns, rise))
+
+
+@pytest.mark.parametrize("state", [None, (GAME.start(0), 0), pk.make("2048").start(0)])
+def test_features_and_the_q_agent_refuse_a_foreign_state(state):
+    with pytest.raises(pk.PuzzlekitError, match="is not a position of drop7"):
+        GAME.features(state)
+    with pytest.raises(pk.PuzzlekitError, match="is not a position of drop7"):
+        GAME.agent("q")(GAME, state, 0)
 
 
 @each_rule_set
@@ -213,7 +222,8 @@ def test_random_play_lasts_as_long_as_it_is_known_to(rules, low, high):
 
 @each_rule_set
 def test_a_diagram_needs_no_notes(rules):
-    game, state = GAMES[rules], position("next 3", "#+1234.", rules=rules)
+    game = GAMES[rules]
+    state = position("next 3", "#+1234.", rules=rules)
     assert (state.level, state.until_rise) == (1, game.start(0).until_rise)
     assert state.columns == ((8,), (9,), (1,), (2,), (3,), (4,), ())
 
@@ -270,7 +280,8 @@ def caption_of(scene):
 
 @given(boards(), keys, st.data())
 def test_an_animation_shows_each_wave_reveal_and_rise(board, key, data):
-    game, disc = GAMES[board.rules], data.draw(st.sampled_from(reference.NUMBERS))
+    game = GAMES[board.rules]
+    disc = data.draw(st.sampled_from(reference.NUMBERS))
     state = game.parse(board.diagram(disc))
     played = {x: board.dropped(disc, x).settled(reveals(key)) for x in board.legal()}
     column = max(played, key=lambda x: len(played[x].events))

@@ -217,7 +217,7 @@ def test_weights_that_do_not_fit_their_header_are_refused(change, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "load", "content"),
-    [(*ARRAY_FILES[1], lambda v: v.weights.tolist()), (*ARRAY_FILES[2], lambda t: t._values)],
+    [(*ARRAY_FILES[1], lambda v: v.weights.tolist()), (*ARRAY_FILES[2], lambda t: t.entries)],
     ids=["values", "table"],
 )
 def test_a_drop7_file_with_any_byte_spoiled_is_refused_or_unharmed(name, load, content, tmp_path):

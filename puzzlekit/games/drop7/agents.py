@@ -11,33 +11,39 @@ from puzzlekit.agents.weights import opened
 from puzzlekit.arena.batches import CompiledAgent
 from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.arena.runner import Stop
-from puzzlekit.core.errors import whole
+from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import key_of
 from puzzlekit.game import Agent, Choice
-from puzzlekit.games.drop7 import learning, search, stores, study
+from puzzlekit.games.drop7 import study
 from puzzlekit.games.drop7.game import Drop7
-from puzzlekit.games.drop7.grid import SIZE
+from puzzlekit.games.drop7.kernels import playouts
+from puzzlekit.games.drop7.kernels.search import chance_value
+from puzzlekit.games.drop7.rules import SIZE
 from puzzlekit.games.drop7.state import Position
 from puzzlekit.games.drop7.values import Values
 
-MAX_DEPTH, MAX_SAMPLES = 4, 20  # a kernel cannot be interrupted, so one move must not take long
+# A kernel cannot be interrupted, so one move must not take long.
+MAX_DEPTH = 4
+MAX_SAMPLES = 20
 
 
 class RandomPlay(baselines.CompiledRandom):
+    """The random agent, which can play whole games in a kernel."""
+
     def play_batch(
         self, game: Drop7, seeds: NDArray[np.int64], max_moves: int, stop: Stop
     ) -> Arrays | None:
-        if type(game) is not Drop7:
+        if type(game) is not Drop7:  # a subclass may have rules that the kernel does not know
             return None
-        rows = np.empty((len(seeds), 4), np.int64)
-        learning.play_randomly(game._rule_set, seeds, max_moves, rows)
-        return _columns(seeds, rows)
+        results = np.empty(len(seeds), playouts.RESULT)
+        playouts.play_randomly(game.rule_set, seeds, max_moves, results)
+        return _table(seeds, results)
 
 
 @dataclass
-class Survivor(CompiledAgent):
-    """The drop after which the most drops are expected. It cares nothing for points."""
+class SurvivalAgent(CompiledAgent):
+    """The agent that makes the drop after which the most drops are expected. It ignores points."""
 
     values: Values
     depth: int
@@ -48,27 +54,35 @@ class Survivor(CompiledAgent):
         self.games_per_batch = 20 if self.depth == 1 else 1
 
     def __call__(self, game: Drop7, state: Position, rng: np.random.Generator) -> Choice:
-        store, guesses = stores.store_for(self.values.weights), np.empty((self.depth, SIZE))
+        afterstates = game.afterstates(state)
+        V = self.values.for_kernels()
+        scratch = np.empty((self.depth, SIZE))
         # Every column meets the same luck, so that less of the difference between them is luck.
-        limits = self.depth - 1, self.samples, self.width, key_of(rng) if self.depth > 1 else 0
-        return Choice.best(
-            {
-                column: search.after_value(store, game._rule_set, after._board, *limits, guesses)
-                for column, after, _ in game.afterstates(state)
-            }
-        )
+        key = key_of(rng) if self.depth > 1 else 0
+        depth = self.depth - 1  # the drop that is being chosen is the first
+        values = {}
+        for column, after, _ in afterstates:
+            values[column] = chance_value(
+                V, game.rule_set, after.board, depth, self.samples, self.width, key, scratch
+            )
+        return Choice.best(values)
 
     def play_batch(
         self, game: Drop7, seeds: NDArray[np.int64], max_moves: int, stop: Stop
     ) -> Arrays | None:
-        if type(game) is not Drop7 or self.depth > 1 or not 0 < max_moves <= MAX_MOVES:
+        trajectory_fits = 0 < max_moves <= MAX_MOVES
+        if type(game) is not Drop7 or self.depth > 1 or not trajectory_fits:
             return None
-        store, diary = stores.store_for(self.values.weights), np.empty((max_moves, 6), np.int64)
-        rows = [learning.play_greedily(store, game._rule_set, s, diary) for s in seeds.tolist()]
-        return _columns(seeds, np.array(rows))
+        V = self.values.for_kernels()
+        trajectory = np.empty(max_moves, playouts.AFTERSTATE)
+        results = np.empty(len(seeds), playouts.RESULT)
+        for number, seed in enumerate(seeds.tolist()):
+            results[number] = playouts.play_greedily(V, game.rule_set, seed, trajectory)
+        return _table(seeds, results)
 
 
 def random(game: Drop7) -> Agent:
+    """Drop each disc into any column that has room."""
     return RandomPlay()
 
 
@@ -85,15 +99,28 @@ def td(
     samples: int = 2,
     width: int = 2,
 ) -> Agent:
-    """Play by learned values: the shipped network for these rules unless `weights` gives others."""
+    """Play by learned values: the shipped network for these rules unless `weights` gives others.
+
+    With a `depth` above 1 it searches by expectimax. That tries each next disc on `samples`
+    reveals, and follows the `width` best replies.
+    """
     values = _shipped(game.rules) if weights is None else opened(weights, Values)
-    depth, samples = whole("depth", depth, 1, MAX_DEPTH), whole("samples", samples, 1, MAX_SAMPLES)
-    return Survivor(values, depth, samples, whole("width", width, 1, SIZE))
+    if np.isnan(values.weights).any():  # the kernels would take NaN for the least value
+        raise PuzzlekitError("Some of these weights are NaN (not a number). Have they blown up?")
+    return SurvivalAgent(
+        values,
+        depth=whole("depth", depth, 1, MAX_DEPTH),
+        samples=whole("samples", samples, 1, MAX_SAMPLES),
+        width=whole("width", width, 1, SIZE),
+    )
 
 
 def best(game: Drop7) -> Agent:
-    """The shipped network under expectimax. Under the study's gentle rules, depth 2 already
-    lasts for thousands of drops, and depth 3 would make each game take minutes."""
+    """Play by the shipped network, under expectimax.
+
+    Under the study's gentle rules, depth 2 already lasts for thousands of drops, and depth 3
+    would make each game take minutes.
+    """
     return td(game, depth=2 if game.rules == "study" else 3)
 
 
@@ -102,6 +129,12 @@ def _shipped(rules: str) -> Values:
     return Values.load(shipped("data") / "weights" / f"drop7_{rules}.npz")
 
 
-def _columns(seeds: NDArray[np.int64], rows: NDArray[np.int64]) -> Arrays:
-    score, moves, lost, level = rows.T
-    return {"seed": seeds, "score": score, "moves": moves, "cut_off": lost == 0, "level": level}
+def _table(seeds: NDArray[np.int64], results: playouts.Records) -> Arrays:
+    """The results of a batch, under the names that `evaluate` gives them."""
+    return {
+        "seed": seeds,
+        "score": results["score"],
+        "moves": results["moves"],
+        "cut_off": ~results["lost"],
+        "level": results["level"],
+    }

@@ -8,7 +8,10 @@ from puzzlekit.games.drop7.game import Drop7
 
 
 def encoding(game: Drop7) -> Encoding:
-    """A row for each column: a 1 among ten for each cell from the floor up, and for the disc in
-    hand; then a tenth of the drops until the rise, up to 1."""
+    """The columns as actions, and an observation with a row for each column.
+
+    A row has a one-hot code of ten numbers for each cell, from the floor up, and another for the
+    disc in hand. It ends with a tenth of the drops until the rise, up to 1.
+    """
     task = Observation("board").task(game)
     return Encoding(task.actions, lambda state: np.minimum(task.inputs(state), 1))

@@ -1,6 +1,5 @@
-"""Drop7 under the game contract. The rules themselves are in rules.py and grid.py."""
+"""Drop7 under the game contract. The rules themselves are in rules.py."""
 
-import dataclasses
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,11 +10,14 @@ import numpy as np
 from puzzlekit.core.errors import unknown
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Aim, Game
-from puzzlekit.games.drop7 import drawing, rules, stores, waves
-from puzzlekit.games.drop7 import state as position
-from puzzlekit.games.drop7.grid import ACROSS, CEILING, SIZE
-from puzzlekit.games.drop7.state import Position
+from puzzlekit.game import Aim, Game, foreign_state
+from puzzlekit.games.drop7 import animation, diagram, drawing
+from puzzlekit.games.drop7.features import FEATURES, Vector
+from puzzlekit.games.drop7.kernels.bitboard import TOP_ROW, Mask, cells_of
+from puzzlekit.games.drop7.kernels.features import measure
+from puzzlekit.games.drop7.kernels.rules import LOST, WAVE, deal, drop, opening, settle
+from puzzlekit.games.drop7.rules import NO_DISC, RULE_NAMES, RULES, SIZE
+from puzzlekit.games.drop7.state import Position, contents_of
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Drop7(Game[Position, int]):
     Chance: the number in a grey, drawn on its second hit; and the next disc. An afterstate stops
     at the first such reveal.
     End: the rising floor would push a disc out at the top, or the board is full.
-    Options: `rules` is "study", "stanford", "blitz" or "classic". See docs/games.md.
+    Options: `rules` is "study", "stanford", "blitz" or "classic". rules.py gives their numbers.
     """
 
     rules: str = "study"
@@ -41,87 +43,114 @@ class Drop7(Game[Position, int]):
         "right": ("ArrowRight", "d"),
     }
     agents: ClassVar[Mapping[str, str]] = {
-        name: f"puzzlekit.games.drop7.agents:{name}" for name in ("random", "q", "td", "best")
-    } | {"dqn": "puzzlekit.games.drop7.deep:dqn"}
+        "random": "puzzlekit.games.drop7.agents:random",
+        "q": "puzzlekit.games.drop7.agents:q",
+        "td": "puzzlekit.games.drop7.agents:td",
+        "best": "puzzlekit.games.drop7.agents:best",
+        "dqn": "puzzlekit.games.drop7.deep:dqn",
+    }
     trainers: ClassVar[Mapping[str, str]] = {
         "q": "puzzlekit.games.drop7.study:QLearning",
-        "td": "puzzlekit.games.drop7.trainers:SurvivalTD",
+        "td": "puzzlekit.games.drop7.training:SurvivalTD",
         "dqn": "puzzlekit.games.drop7.deep:train_dqn",
     }
 
     def __post_init__(self) -> None:
-        if self.rules not in rules.NAMES:
-            raise unknown("set of Drop7 rules called", self.rules, rules.NAMES)
+        if self.rules not in RULE_NAMES:
+            raise unknown("set of Drop7 rules called", self.rules, RULE_NAMES)
 
     @functools.cached_property
-    def _rule_set(self) -> int:
-        return rules.NAMES.index(self.rules)
+    def rule_set(self) -> int:
+        """The number by which kernels know this game's rules."""
+        return RULE_NAMES.index(self.rules)
 
     @property
     def headline(self) -> str:
-        """Under 7^k, a mean score is mostly one lucky chain. Each study counts its own way."""
+        """Agents are ranked by how long they last, as a mean score is mostly one lucky chain."""
         return "level" if self.rules == "study" else "moves"
 
     def start(self, rng: Rng) -> Position:
-        return Position(rules.opening(self._rule_set), rules.deal(self._rule_set, key_of(rng)))
+        return Position(opening(self.rule_set), deal(self.rule_set, key_of(rng)))
 
     def actions(self, state: Position) -> tuple[int, ...]:
-        (ones, twos, fours, eights), _, _, _, lost = state._board
-        return () if lost or not state._disc else _open((ones | twos | fours | eights) & CEILING)
+        if not isinstance(state, Position):
+            raise foreign_state(self, state)
+        grid, _, _, _, lost = state.board
+        if lost or state.disc_code == NO_DISC:
+            return ()
+        ones, twos, fours, eights = grid
+        discs = ones | twos | fours | eights  # faster than a call of the kernel `occupied`
+        return _columns_with_room(discs & TOP_ROW)
 
     def afterstate(self, state: Position, action: int) -> tuple[Position, int]:
         column = self.legal(state, action)
-        board, points = rules.drop(self._rule_set, state._board, state._disc, column)
+        board, points = drop(self.rule_set, state.board, state.disc_code, column)
         return Position(board), points
 
     def chance(self, after: Position, rng: Rng) -> tuple[Position, int]:
-        key, board, points = key_of(rng), after._board, 0
-        if after._disc:
+        if not isinstance(after, Position):
+            raise foreign_state(self, after)
+        key = key_of(rng)
+        if after.disc_code != NO_DISC:
             return after, 0
-        if _stopped(after):
-            board, points = rules.settle(self._rule_set, board, key)
-        return Position(board, 0 if board[4] else rules.deal(self._rule_set, key)), points
+        board = after.board
+        points = 0
+        if board[WAVE] > 0:  # the chain has stopped for the number of an opened grey
+            board, points = settle(self.rule_set, board, key)
+        disc = NO_DISC if board[LOST] else deal(self.rule_set, key)
+        return Position(board, disc), points
 
     def outcomes(self, after: Position) -> list[tuple[float, Position, float]] | None:
-        if after.lost or after._disc:
+        if not isinstance(after, Position):
+            raise foreign_state(self, after)
+        if after.lost or after.disc_code != NO_DISC:
             return [(1.0, after, 0)]
-        discs = range(1, 1 + rules.TABLE[self._rule_set].discs)
-        listed = [(1 / len(discs), Position(after._board, disc), 0.0) for disc in discs]
-        return None if _stopped(after) else listed
+        if after.board[WAVE] > 0:  # a chain that waits for a reveal can end in too many ways
+            return None
+        kinds = RULES[self.rules].disc_kinds
+        return [(1 / kinds, Position(after.board, disc), 0.0) for disc in range(1, kinds + 1)]
 
-    def features(self, after: Position) -> stores.Vector:
+    def features(self, after: Position) -> Vector:
         """The features of a position, in the order of FEATURES. Most are counts, scaled down."""
-        measured = np.empty(len(stores.FEATURES))
-        stores.measure(after._board, measured)
-        return measured
+        if not isinstance(after, Position):
+            raise foreign_state(self, after)
+        features = np.empty(len(FEATURES))
+        measure(after.board, features)
+        return features
 
     def parse(self, text: str) -> Position:
-        return position.read(text, self._rule_set)
+        board, disc = diagram.read(text, self.rule_set)
+        return Position(board, disc)
 
     def measures(self, state: Position) -> dict[str, float]:
+        if not isinstance(state, Position):
+            raise foreign_state(self, state)
         return {"level": state.level}
 
     def frames(self, state: Position, action: int, key: int) -> list[Scene]:
-        following = self.step(state, action, key)[0].draw()
-        *earlier, last = waves.frames(self._rule_set, state, self.legal(state, action), key)
-        held = following.sprites[len(last.sprites) :]
-        return [*earlier, dataclasses.replace(following, sprites=last.sprites + held)]
+        column = self.legal(state, action)
+        next_state, _ = self.step(state, column, key)
+        return animation.frames(self.rule_set, state, column, key, next_state)
 
     def aim(self, state: Position, aimed: int | None, control: str | float | None) -> Aim:
-        column = SIZE // 2 if aimed is None else aimed
+        if not isinstance(state, Position):
+            raise foreign_state(self, state)
+        column = drawing.MIDDLE_COLUMN if aimed is None else aimed
         if isinstance(control, float):
             column = drawing.column_at(control)
-        column = max(0, min(SIZE - 1, column + (control == "right") - (control == "left")))
+        elif control == "left":
+            column -= 1
+        elif control == "right":
+            column += 1
+        column = max(0, min(SIZE - 1, column))
+
         height = len(state.columns[column])
-        shadow = [drawing.shadow((column, height))] if height < SIZE else []
-        return Aim(column, drawing.still(state, column, shadow))
+        shadows = [drawing.shadow((column, height))] if height < SIZE else []
+        return Aim(column, drawing.still(contents_of(state), column, shadows))
 
 
 @functools.cache
-def _open(full: int) -> tuple[int, ...]:
-    return tuple(x for x in range(SIZE) if not full >> ACROSS * x + SIZE - 1 & 1)
-
-
-def _stopped(after: Position) -> bool:
-    """Whether it waits for the number of a grey that has opened."""
-    return after._board[3] > 0
+def _columns_with_room(top_discs: Mask) -> tuple[int, ...]:
+    """The columns that are not full, given the discs in the top row."""
+    empty_top_cells = cells_of(TOP_ROW & ~top_discs)
+    return tuple(column for column, _ in empty_top_cells)

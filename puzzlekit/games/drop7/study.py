@@ -1,119 +1,149 @@
 """The tabular Q-learner of Zaffram's "Reinforcement Learning in Drop7", in plain Python.
 
-The study makes "20 iterations before every turn". We read that as 20 trial drops from the
+Zaffram makes "20 iterations before every turn". We read that as 20 *trials*: drops from the
 position in hand, each in a random column and each followed by an update.
 """
 
-from collections.abc import Hashable
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from puzzlekit.arena.episode import MAX_MOVES, opening, training_seed
-from puzzlekit.arena.runner import Match, Move
+from puzzlekit.agents.q_learning import action_values, q_update
+from puzzlekit.arena.episode import Episode, training_seed
 from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.files import Arrays, Format, PathLike
 from puzzlekit.game import Agent, Choice
 from puzzlekit.games.drop7.game import Drop7
+from puzzlekit.games.drop7.kernels.rules import GRID
 from puzzlekit.games.drop7.state import Position
 
+Entry: TypeAlias = tuple[int, ...]  # the grid's four masks, the disc in hand, and the column
+ENTRY_LENGTH = 6
+
 FORMAT = Format("drop7 table", 1)
-ALPHA, GAMMA, LOSING = 0.4, 0.9, -10
+
+# Zaffram's settings.
+ALPHA = 0.4
+GAMMA = 0.9
+LOSING_REWARD = -10
+
 MAX_TRIALS = 1000
-MAX_GAMES = 10_000  # about 1.5 GB
+MAX_GAMES = 10_000  # their table takes about 1.5 GB
 
 
 class QTable:
-    """`Q[state, column]`, which starts at 0. Like the study's, it tells states apart by their
-    discs and the disc in hand, and not by the level or the time to the rise."""
+    """A table of `Q[state, column]`, in which every value starts at 0.
+
+    Like Zaffram's, it tells states apart by their discs and the disc in hand, and not by the level
+    or the time to the rise. Given a `base`, it starts from that table's values and leaves them be.
+    """
 
     def __init__(self, base: "QTable | None" = None) -> None:
-        self._values: dict[Hashable, float] = {}
-        self._base = base._values if base else {}
+        self.entries: dict[Entry, float] = {}
+        self._base_entries = base.entries if base else {}
 
     def __getitem__(self, key: tuple[Position, int]) -> float:
         entry = _entry(key)
-        return self._values[entry] if entry in self._values else self._base.get(entry, 0.0)
+        if entry in self.entries:
+            return self.entries[entry]
+        return self._base_entries.get(entry, 0.0)
 
     def __contains__(self, key: tuple[Position, int]) -> bool:
-        return _entry(key) in self._values
+        return _entry(key) in self.entries
 
     def nudge(self, key: tuple[Position, int], amount: float) -> None:
-        self._values[_entry(key)] = self[key] + amount
+        """Add `amount` to the value of (state, column)."""
+        self.entries[_entry(key)] = self[key] + amount
 
     def __len__(self) -> int:
-        return len(self._values)
+        return len(self.entries)
 
     def __repr__(self) -> str:
         return f"<QTable of {len(self):,} values>"
 
     def save(self, path: PathLike) -> None:
-        FORMAT.write_arrays(path, {}, self._arrays())
+        """Write the table to an npz file."""
+        FORMAT.write_arrays(path, {}, self.to_arrays())
 
     @classmethod
     def load(cls, path: PathLike) -> "QTable":
+        """Read a file that `save` wrote."""
         _, arrays = FORMAT.read_arrays(path)
         with FORMAT.reading(path):
-            return cls._of(arrays)
+            return cls.from_arrays(arrays)
 
-    def _arrays(self) -> Arrays:
-        entries = np.array(list(self._values), np.int64).reshape(-1, 6)
-        return {"entries": entries, "values": np.array(list(self._values.values()))}
+    def to_arrays(self) -> Arrays:
+        """The table as an array of its entries, and one of their values."""
+        entries = np.array(list(self.entries), np.int64).reshape(-1, ENTRY_LENGTH)
+        values = np.array(list(self.entries.values()))
+        return {"entries": entries, "values": values}
 
     @classmethod
-    def _of(cls, arrays: Arrays) -> "QTable":
-        table, values = cls(), arrays["values"].astype(float).reshape(-1)
+    def from_arrays(cls, arrays: Arrays) -> "QTable":
+        """The table that `to_arrays` gave these arrays for."""
+        values = arrays["values"].astype(float).reshape(-1)
         if not np.isfinite(values).all():
             raise ValueError("some values are not numbers")
         entries = arrays["entries"]
-        if entries.dtype.kind not in "iu" or entries.shape != (len(values), 6):
+        are_whole = entries.dtype.kind in "iu"
+        if not are_whole or entries.shape != (len(values), ENTRY_LENGTH):
             raise ValueError("its entries are not six whole numbers for each value")
-        table._values = dict(zip(map(tuple, entries.tolist()), values.tolist(), strict=True))
+        table = cls()
+        table.entries = dict(zip(map(tuple, entries.tolist()), values.tolist(), strict=True))
         return table
 
 
-def _entry(key: Any) -> tuple[int, ...]:
+def _entry(key: Any) -> Entry:
+    """What a table keeps the value of (state, column) under."""
     try:
         state, column = key
-        return (*state._board[0], state._disc, column)
+        return (*state.board[GRID], state.disc_code, column)
     except (TypeError, ValueError, AttributeError):
         raise PuzzlekitError(f"Look up Q[state, column]. This is not that:\n{key!r}") from None
 
 
-class Learner:
-    """An agent that changes its table as it plays."""
+@dataclass
+class TrialAgent:
+    """The agent that learns from trials before each move, and so changes its table as it plays."""
 
-    def __init__(self, table: QTable, trials: int, alpha: float, gamma: float) -> None:
-        self.table, self.trials, self.alpha, self.gamma = table, trials, alpha, gamma
+    Q: QTable
+    trials: int
+    alpha: float = ALPHA
+    gamma: float = GAMMA
 
     def __call__(self, game: Drop7, state: Position, rng: np.random.Generator) -> Choice:
         columns = game.actions(state)
         for column in rng.choice(columns, self.trials).tolist():
-            self.learn(game, state, column, *game.step(state, column, rng))
+            next_state, points = game.step(state, column, rng)
+            self.learn(game, state, column, next_state, points)
+
+        values = action_values(game, self.Q, state)
         shuffled = rng.permutation(columns).tolist()  # so that a tie is broken at random
-        values = {column: self.table[state, column] for column in columns}
-        return Choice(max(shuffled, key=values.__getitem__), values)
+        best = Choice.best({column: values[column] for column in shuffled})
+        return Choice(best.action, values)
 
     def learn(
-        self, game: Drop7, state: Position, column: int, following: Position, points: float
+        self, game: Drop7, state: Position, column: int, next_state: Position, points: float
     ) -> None:
-        later = max((self.table[following, c] for c in game.actions(following)), default=0)
-        target = points + LOSING * following.lost + self.gamma * later
-        self.table.nudge((state, column), self.alpha * (target - self.table[state, column]))
+        """Make Q-learning's update for one drop, with a penalty if it lost the game."""
+        reward = points + LOSING_REWARD if next_state.lost else points
+        q_update(game, self.Q, state, column, reward, next_state, self.alpha, self.gamma)
 
 
-def agent(table: QTable, trials: int) -> Agent:
-    """It forgets each turn's trials, so that one game cannot change another."""
+def agent(Q: QTable, trials: int) -> Agent:
+    """A TrialAgent that forgets each turn's trials, so that one game cannot change another."""
 
     def q(game: Drop7, state: Position, rng: np.random.Generator) -> Choice:
-        return Learner(QTable(table), trials, ALPHA, GAMMA)(game, state, np.random.default_rng(rng))
+        for_this_turn = TrialAgent(QTable(base=Q), trials)
+        return for_this_turn(game, state, np.random.default_rng(rng))
 
     return q
 
 
 class QLearning(Trainer):
-    """The study's run: its results are those of the training games themselves."""
+    """The training method "q": Zaffram's run, whose results are those of the training games."""
 
     def __init__(
         self,
@@ -124,27 +154,35 @@ class QLearning(Trainer):
         alpha: float = ALPHA,
         gamma: float = GAMMA,
     ) -> None:
-        self.game, self.seed, self.measure = game, seed, game.headline
-        self.steps = whole("games", games, 1, MAX_GAMES)
+        self.game = game
+        self.seed = seed
+        self.measure = game.headline
         self.learned: QTable = QTable()
+        self.steps = whole("games", games, 1, MAX_GAMES)
         self.trials = whole("trials", trials, 0, MAX_TRIALS)
-        self.rates = number("alpha", alpha, 0, 1), number("gamma", gamma, 0, 1)
+        self.alpha = number("alpha", alpha, 0, 1)
+        self.gamma = number("gamma", gamma, 0, 1)
         self.settings = {"games": games, "trials": trials, "alpha": alpha, "gamma": gamma}
 
     def step(self, number: int) -> float:
-        seed, moves = training_seed(self.seed, number), list[Move]()
-        learner = Learner(self.learned, self.trials, *self.rates)
-        result = Match(self.game, learner, None, MAX_MOVES).run(seed, record=moves)
-        states = [opening(self.game, seed), *(move.state for move in moves)]
-        for state, move in zip(states, moves, strict=False):
-            learner.learn(self.game, state, move.action, move.state, move.reward)
-        return float(result[self.measure])
+        """Play one game, with trials before each move. Then learn from the moves that were made."""
+        player = TrialAgent(self.learned, self.trials, self.alpha, self.gamma)
+        episode = Episode(self.game, training_seed(self.seed, number))
+        trajectory = []
+        while not episode.over:
+            state = episode.state
+            column = player(self.game, state, episode.rng).action
+            next_state, points = episode.step(column)
+            trajectory.append((state, column, next_state, points))
+        for state, column, next_state, points in trajectory:
+            player.learn(self.game, state, column, next_state, points)
+        return float(episode.headline())
 
     def agent(self) -> Agent:
         return self.game.agent("q", weights=self.learned, trials=self.trials)
 
     def snapshot(self) -> Arrays:
-        return self.learned._arrays()
+        return self.learned.to_arrays()
 
     def restore(self, arrays: Arrays) -> None:
-        self.learned = QTable._of(arrays)
+        self.learned = QTable.from_arrays(arrays)

@@ -1,4 +1,4 @@
-"""Learned values as a Python object, and their file."""
+"""A learned value function as a Python object, and its file."""
 
 from typing import Any
 
@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from puzzlekit.core.errors import PuzzlekitError, number, unknown
 from puzzlekit.core.files import Format, PathLike
 from puzzlekit.core.sparse import pack, unpack
-from puzzlekit.games.drop7 import learning, stores
+from puzzlekit.games.drop7.features import FEATURES
+from puzzlekit.games.drop7.kernels import ntuples
+from puzzlekit.games.drop7.kernels.values import Linear, ValueFunction, value
 from puzzlekit.games.drop7.state import Position
 
 FORMAT = Format("drop7 values", 1)
@@ -16,19 +18,32 @@ NETWORKS = ("linear", "tuples")
 
 
 class Values:
-    """`V[after]` is the number of drops that an afterstate is expected to last, discounted."""
+    """`V[after]` is the number of drops that an afterstate is expected to last, discounted.
+
+    `network` is "linear" for a weighted sum of the features, or "tuples" for an n-tuple network.
+    """
 
     def __init__(self, network: str = "tuples") -> None:
         if network not in NETWORKS:
             raise unknown("Drop7 network", network, NETWORKS)
-        self.network, linear = network, network == "linear"
-        size = len(stores.FEATURES) if linear else stores.WEIGHTS
-        self.weights: NDArray[Any] = np.zeros(size, float if linear else np.float32)
+        self.network = network
+        self.weights: NDArray[Any]
+        if network == "linear":
+            self.weights = np.zeros(len(FEATURES))
+        else:
+            self.weights = np.zeros(ntuples.WEIGHT_COUNT, np.float32)
+
+    def for_kernels(self) -> ValueFunction:
+        """The same weights in the form that kernels take, with new scratch space."""
+        weights = np.asarray(self.weights)
+        if len(weights) == len(FEATURES):
+            return Linear(weights, np.zeros(len(FEATURES)))
+        return ntuples.network_of(weights)
 
     def __getitem__(self, after: Position) -> float:
         if not isinstance(after, Position):
             raise PuzzlekitError(f"These values are looked up by a Drop7 position, not:\n{after!r}")
-        return learning.value(stores.store_for(self.weights), after._board)
+        return value(self.for_kernels(), after.board)
 
     def __repr__(self) -> str:
         return f"<Drop7 values: {self.network}, with {len(self.weights):,} weights>"
@@ -40,6 +55,7 @@ class Values:
 
     @classmethod
     def load(cls, path: PathLike) -> "Values":
+        """Read a file that `save` wrote."""
         fields, arrays = FORMAT.read_arrays(path)
         with FORMAT.reading(path):
             values = cls(fields["network"])

@@ -20,7 +20,8 @@ class Sprint(Drop7):
     trainers: ClassVar[Mapping[str, str]] = {}
 
     def actions(self, state: Position) -> tuple[int, ...]:
-        return super().actions(state) if state.level <= LEVELS else ()
+        columns = super().actions(state)
+        return columns if state.level <= LEVELS else ()
 
     @property
     def headline(self) -> str:
