@@ -1,4 +1,4 @@
-"""The noisy cross-entropy method (Szita and Lőrincz 2006).
+"""The method of Szita and Lőrincz, "Learning Tetris using the noisy cross-entropy method" (2006).
 
     population = random genomes
     for each generation:
@@ -46,8 +46,8 @@ class CrossEntropy(EvolutionTrainer):
         elites = ranked[: self.elites]
         mean = elites.mean(axis=0)
 
-        # Random mixtures of the elites' deviations have just the elites' covariance. The einsum is
-        # the matrix product `mixtures @ (elites - mean)`, but does not depend on the BLAS library.
+        # This draws as `rng.multivariate_normal(mean, covariance, size)` would: random mixtures of
+        # the elites' deviations have the elites' covariance. The einsum is a matrix product.
         mixtures = rng.standard_normal((size, len(elites))) / np.sqrt(len(elites))
         samples = mean + np.einsum("pe,eg->pg", mixtures, elites - mean)
 

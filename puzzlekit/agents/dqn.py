@@ -16,8 +16,18 @@ It is Q-learning with a neural network in place of the table. Two additions keep
                 move the weights of Q_target a fraction τ of the way to those of Q
             s = s'
 
+The class `DQN`, at the end of this file, is that loop. The paper copies Q to Q_target now and then;
+the small steps here are the *soft updates* of Lillicrap et al. (2016). Two later improvements are
+on unless the settings turn them off: `double_targets`, and `mirrored` transitions. The optimizer is
+AdamW, and the usual loss is Huber's: the squared error, but gentler on large errors.
+
+The network has an output for every action, legal or not. An illegal one is played as the nearest
+legal one, and so learns that action's value.
+
 `deep/task.py` says how a game becomes inputs and outputs, and `deep/settings.py` lists the
-hyperparameters.
+hyperparameters. The papers are "Human-level control through deep reinforcement learning" (Mnih),
+"Continuous control with deep reinforcement learning" (Lillicrap) and "Deep reinforcement learning
+with double Q-learning" (van Hasselt).
 """
 
 from puzzlekit.core.extras import require
@@ -54,7 +64,7 @@ class Transition(NamedTuple):
     action: Any  # the index of the network's output
     reward: Any
     next_inputs: Any
-    done: Any  # whether the game ended here. One that was only cut off did not.
+    done: Any  # whether the game ended here. It is false at the limit on moves.
 
 
 class ReplayBuffer:
@@ -255,6 +265,6 @@ def mirrored(transition: Transition, task: Task) -> Transition:
         return transition
     return transition._replace(
         inputs=task.mirrored(transition.inputs),
-        action=len(task.actions) - 1 - transition.action,
+        action=len(task.actions) - 1 - transition.action,  # they run from left to right
         next_inputs=task.mirrored(transition.next_inputs),
     )

@@ -6,7 +6,9 @@ A *genome* is an array with a weight for each feature, and a *population* is a l
         the fitness of each genome = how well an agent plays with those weights
         population = breed(population, fitnesses)
 
-`run` is given the function that breeds. `genetic.py` and `cross_entropy.py` are two ways to do it.
+`run`, at the end of this file, is that loop, with a `breed` function of your own. `pk.train` has
+two ways to breed built in, `genetic.py` and `cross_entropy.py`, on the loop in
+`evolution_trainer.py`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -38,7 +40,8 @@ MAX_GENERATIONS = 100_000
 class Trial:
     """How fitness is measured: the mean of `measure` over a few games.
 
-    `agent` turns {feature: weight} into an agent; without it, the game's `weighted` agent plays.
+    `agent` turns {feature: weight} into an agent; without it, the game's `weighted` agent plays,
+    which takes the move with the highest sum of weight × feature.
     """
 
     game: AnyGame

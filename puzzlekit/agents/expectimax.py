@@ -1,17 +1,19 @@
 """Expectimax: look ahead in a solo game with luck (Russell and Norvig 2021, "Stochastic Games").
 
 The tree has two kinds of node, which take turns. At a state the player chooses, and takes the
-maximum. At an afterstate chance chooses, and the outcomes are averaged.
+maximum. At an afterstate, which is the position just after that move, chance chooses, and the
+outcomes are averaged.
 
     max_value(s, depth):
+        if the game is over: return the value of a lost game
         return the maximum, over the actions, of  r + chance_value(after, depth − 1)
 
     chance_value(after, depth):
         if depth is 0: return evaluate(after)
-        return the sum, over the outcomes s', of  p(s') max_value(s', depth)
+        return the sum, over the outcomes s', of  p(s') [r' + max_value(s', depth)]
 
-Depth counts the player's moves. So a search of depth 1 tries each move, and evaluates its
-afterstate.
+r is the reward of the action, and r' any that chance gives. Depth counts the player's moves. So a
+search of depth 1 tries each move, and evaluates its afterstate.
 """
 
 import math
@@ -87,7 +89,7 @@ def expectimax(
     evaluation = as_evaluation(evaluate)
 
     def agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Choice:
-        rng = np.random.default_rng(rng)  # it may be given as a whole number
+        rng = np.random.default_rng(rng)  # in case it was given as a seed
         search = Expectimax(game.model(), evaluation, rng, cutoff, lost, samples)
         return Choice.best(search.action_values(state, depth))
 
@@ -99,7 +101,7 @@ def greedy(game: AnyGame, evaluate: Evaluation | None = None) -> Agent:
     evaluation = as_evaluation(evaluate)
 
     def agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Choice:
-        state = game.sample(state, rng)  # a guess at any hidden cards
+        state = game.sample(state, rng)  # unlike `expectimax`, this also plays card games
         values = {}
         for action in game.candidates(state):
             after, reward = game.afterstate(state, action)

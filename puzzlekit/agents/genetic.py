@@ -1,13 +1,15 @@
 """A genetic algorithm (Russell and Norvig 2021, section 4.1.4).
 
-population = random genomes
-for each generation:
-    rank the genomes by their fitness
-    elitism:     the best few go into the next generation unchanged
-    for each other place:
-        selection:   pick two parents from the better half
-        crossover:   take each gene from one parent or the other
-        mutation:    with a small probability, add a random amount to each gene
+    population = random genomes
+    for each generation:
+        rank the genomes by their fitness
+        elitism:     the best few go into the next generation unchanged
+        for each other place:
+            selection:   pick two parents from the better half
+            crossover:   take each gene from one parent or the other
+            mutation:    each gene, with a small probability, changes by a random amount
+
+A genome is a list of weights, and a gene is one of them. `evolution_trainer.py` has the outer loop.
 """
 
 from collections.abc import Sequence
@@ -51,4 +53,5 @@ class Genetic(EvolutionTrainer):
         children += changes * mutates
 
         children[: self.elites] = ranked[: self.elites]
-        return children, ranked[0]
+        best_genome = ranked[0]
+        return children, best_genome

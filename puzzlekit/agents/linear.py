@@ -9,6 +9,11 @@ about one afterstate carries over to all that have similar features. `td.py` exp
             G = r + γ [λ G' + (1 − λ) w · x']      the λ-return; G' is that of the next step
             w += α (G − w · x) x                   a gradient step on the squared error
 
+λ, from 0 to 1, blends what really followed with the next estimate. The last step of a game has no
+G', and uses the estimate alone.
+
+*Points* are what the game gives. The *reward* r is what the agent is paid, which you choose: for
+instance 1 for each move that does not lose, whatever its points.
 An afterstate whose `.lost` is true is worth 0.
 """
 

@@ -12,7 +12,8 @@
     UCB(child) = its mean value + c √(ln(visits of its parent) / its own visits)
 
 This search is for games of several players. It takes all the others to be playing against us: what
-is good for us counts as equally bad for each of them.
+is good for us counts as equally bad for each of them. A rollout stops after a few moves, and is
+judged by who leads. Chance is tried once for each node, which keeps that outcome from then on.
 """
 
 import math
@@ -40,7 +41,7 @@ class Node:
         self.state = state
         self.parent = parent
         self.action = action  # that led here from the parent
-        self.mover = game.player(parent.state) if parent else None  # the seat that took it
+        self.mover = game.player(parent.state) if parent else None  # the player who took it
         self.untried = list(game.actions(state))  # the actions that have no child yet
         self.children: list[Node] = []
         self.visits = 0
@@ -83,7 +84,7 @@ def simulate(game: AnyGame, state: Any, moves: int, rng: Generator) -> Any:
 
 
 def win_or_loss(game: AnyGame, state: Any, me: int) -> float:
-    """1 if the seat `me` is alone in first place, 0 if it shares that place, and otherwise −1."""
+    """1 if the player `me` is alone in the lead, 0 if it shares the lead, and otherwise −1."""
     winners = game.winners(state)
     if me not in winners:
         return -1
@@ -91,7 +92,7 @@ def win_or_loss(game: AnyGame, state: Any, me: int) -> float:
 
 
 def backpropagate(leaf: Node, value: float, me: int) -> None:
-    """Count one rollout, whose value is as the seat `me` sees it, from the leaf up to the root."""
+    """Count one rollout, from the leaf up to the root. Its value is as `me` sees it."""
     node: Node | None = leaf
     while node is not None:
         node.visits += 1
@@ -112,7 +113,7 @@ class Search:
     __name__ = "mcts"
 
     def __call__(self, game: AnyGame, state: Any, rng: Generator) -> Choice:
-        rng = np.random.default_rng(rng)  # it may be given as a whole number
+        rng = np.random.default_rng(rng)  # in case it was given as a seed
         root = self._root(game, state, rng)
         for _ in range(self.rollouts):
             self._iterate(game, root, rng)

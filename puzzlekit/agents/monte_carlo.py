@@ -6,6 +6,7 @@
         Q(a) = the mean of the total rewards of those games
     play the action with the highest Q
 
+It learns nothing, unlike the Monte Carlo methods of the book's chapter 5.
 It needs no evaluation function, and keeps no tree. `mcts.py` adds the tree.
 """
 
@@ -34,8 +35,8 @@ def random_rollout(game: AnyGame, state: Any, rng: np.random.Generator, horizon:
         actions = game.actions(state)
         if not actions:
             break
-        action = actions[below(next(random_numbers), len(actions))]
-        state, reward = game.step(state, action, next(random_numbers))
+        random_index = below(next(random_numbers), len(actions))
+        state, reward = game.step(state, actions[random_index], next(random_numbers))
         rewards.append(reward)
     return sum(rewards)
 
@@ -56,7 +57,7 @@ def monte_carlo(
         raise PuzzlekitError(f"rollout must be a function (game, state, rng), not {rollout!r}.")
 
     def agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Choice:
-        rng = np.random.default_rng(rng)  # it may be given as a whole number
+        rng = np.random.default_rng(rng)  # in case it was given as a seed
         model = game.model()
         totals = dict.fromkeys(game.candidates(state), 0.0)
         for _ in range(rollouts):

@@ -28,7 +28,7 @@ Update: TypeAlias = Callable[[AnyGame, Values, Any, Any, float, Any, float, floa
 
 
 def epsilon_greedy(values: dict[Any, float], epsilon: float, rng: np.random.Generator) -> Any:
-    """With probability epsilon, any action. Otherwise, the one with the highest value."""
+    """With probability epsilon, any action. Otherwise, the first with the highest value."""
     if rng.random() < epsilon:
         actions = list(values)
         return actions[rng.integers(len(actions))]
@@ -80,7 +80,7 @@ def episodes(
         while not episode.over:
             state = episode.state
             action = choose(action_values(game, Q, state), epsilon, rng)
-            action = game.legal(state, action)  # in its plain form, to serve as a key of Q
+            action = game.legal(state, action)  # the same action, without any NumPy type
             next_state, reward = episode.step(action)
             update(game, Q, state, action, reward, next_state, learning_rate(state, action), gamma)
         yield episode.score

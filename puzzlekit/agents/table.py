@@ -7,9 +7,9 @@ import numpy as np
 
 
 class Values(Protocol):
-    """A value function: a table, or a network.
+    """A value function: a table, or a sum of weights such as an n-tuple network.
 
-    `V[key]` reads a value. `V.nudge(key, amount)` is `V[key] += amount`, in a form that a network
+    `V[key]` reads a value. `V.nudge(key, amount)` is `V[key] += amount`, in a form that a sum
     can offer too: it shares the amount out among the weights that make up that value.
     """
 

@@ -12,9 +12,9 @@ is enough to choose a move, and no Q is needed.
             target = the highest r + V(after') among the actions of s', or 0 if there are none
             V(after) += α [target − V(after)]
 
-The book updates after every move. Going backwards through a finished game makes the same updates,
-and carries the news of its end all the way to its start. The discount is 1, and nothing explores:
-chance varies the games enough.
+The target takes the best action, so this is like Q-learning, on afterstates. The book updates after
+every move. Here the same rule is applied backwards through a finished game, so that late rewards
+reach early positions at once. The discount is 1, and nothing explores: chance varies the games.
 """
 
 from collections.abc import Callable, Iterator
@@ -32,9 +32,10 @@ Update: TypeAlias = Callable[[AnyGame, Values, Any, Any, float], None]
 def td_update(game: AnyGame, V: Values, after: Any, next_state: Any, alpha: float) -> None:
     """Move V[after] a fraction alpha of the way to the value of the best move from `next_state`.
 
-    Only the rewards of the player's moves count, and not any that chance gives.
+    It is not told of any reward that chance gave, so it suits games with none, such as 2048.
     """
-    move_values = [reward + V[next_after] for _, next_after, reward in game.afterstates(next_state)]
+    moves = game.afterstates(next_state)
+    move_values = [reward + V[next_after] for _action, next_after, reward in moves]
     target = max(move_values, default=0.0)  # a finished game is worth 0
     td_error = target - V[after]
     V.nudge(after, alpha * td_error)  # V[after] += ...
@@ -65,4 +66,4 @@ def episodes(
 
 def agent(game: AnyGame, V: Values) -> Agent:
     """The greedy policy: the agent that takes the action with the highest reward + V[after]."""
-    return greedy(game, evaluate=V.__getitem__)
+    return greedy(game, evaluate=lambda after: V[after])

@@ -6,6 +6,7 @@
             V(s) = the maximum, over the actions a, of the sum of p(s' | s, a) [r + γ V(s')]
 
 It needs the rules of the game, with the probability of each outcome, and a list of every state.
+Here the reward r is in two parts, as a move is: one for the action, and one from chance.
 One pass over the states is a *sweep*. Here each sweep reads only the values of the one before.
 """
 
@@ -26,12 +27,12 @@ TOLERANCE = 1e-9  # a value that changes by less than this has settled
 
 def bellman_backup(game: AnyGame, V: Table, state: Any, action: Any, gamma: float) -> float:
     """Q(state, action): its reward, plus gamma times the expected value of what follows."""
-    after, reward = game.afterstate(state, action)
+    after, expected_reward = game.afterstate(state, action)
     expected_value = 0.0
     for probability, next_state, chance_reward in _outcomes(game, after):
-        reward += probability * chance_reward
+        expected_reward += probability * chance_reward
         expected_value += probability * V[next_state]
-    return reward + gamma * expected_value
+    return expected_reward + gamma * expected_value
 
 
 def sweeps(game: AnyGame, backup: Backup = bellman_backup, gamma: float = 1) -> Iterator[Table]:
@@ -44,7 +45,7 @@ def sweeps(game: AnyGame, backup: Backup = bellman_backup, gamma: float = 1) -> 
             action_values = [backup(game, V, state, a, gamma) for a in game.actions(state)]
             new_V[state] = max(action_values, default=0.0)  # a finished game is worth 0
         settled = all(abs(new_V[state] - V[state]) < TOLERANCE for state in states)
-        if settled and sweep > 0:
+        if settled and sweep > 0:  # even a table of zeros is yielded once
             return
         V = new_V
         yield V

@@ -1,9 +1,11 @@
 """One seeded game, a move at a time. Every loop that plays a game in Python is built on this:
 
-episode = Episode(game, seed)
-while not episode.over:
-    action = ...  # chosen by looking at episode.state
-    next_state, reward = episode.step(action)
+    episode = Episode(game, seed)
+    while not episode.over:
+        action = ...  # chosen by looking at episode.state
+        next_state, reward = episode.step(action)
+
+The class deals the luck of each move from the seed, so that a learning loop does not have to.
 """
 
 import functools

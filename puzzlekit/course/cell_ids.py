@@ -1,8 +1,10 @@
 """The IDs of a lesson's cells. Updating and grading find cells by them.
 
-05-012          the twelfth cell of lesson 05, which is the course's own
-answer-05-2     the answer to exercise 05.2
-answer-05-q1    the answer to the written question 05.q1
+    05-012          the cell at index 12 of lesson 05, which is the course's own
+    answer-05-2     the answer to exercise 05.2
+    answer-05-q1    the answer to the written question 05.q1
+
+Cells that a learner adds get random IDs from Jupyter.
 """
 
 import re

@@ -46,7 +46,7 @@ class Settings:
     batch: int = 64  # transitions in one training step
     every: int = 16  # moves between two training steps
     loss: str = "huber"  # or "l1"
-    tau: float = 0.02  # how far the target network follows after each step. With 1 there is none.
+    tau: float = 0.02  # the size of a soft update. tau=1 turns the target network off.
     double: bool = True  # whether the targets are those of double DQN
     mirror: bool = True  # whether half of the transitions are stored with left and right swapped
     device: str = "auto"  # a CUDA GPU if there is one. Apple's, "mps", must be asked for.
