@@ -6,6 +6,7 @@ import itertools
 from dataclasses import dataclass
 from typing import Any
 
+from puzzlekit.arena import replacements
 from puzzlekit.arena.episode import MAX_MOVES, opening
 from puzzlekit.arena.results import NUMBER, check_row
 from puzzlekit.arena.runner import Match, Move
@@ -117,7 +118,13 @@ class Replay(Shown):
 
     def __repr__(self) -> str:
         ending = ", cut off" if self.result["cut_off"] else ""
-        return f"{self._title()}: score {figure(self.score)} in {len(self._moves):,} moves{ending}"
+        outcome = f"score {figure(self.score)} in {len(self._moves):,} moves{ending}"
+        return self._with_caveats(f"{self._title()}: {outcome}")
+
+    def _with_caveats(self, text: str) -> str:
+        """The text, followed by the count of any moves that were replaced by random ones."""
+        caveats = " ".join(replacements.sentences(self.result))
+        return f"{text}. {caveats}" if caveats else text
 
     def _title(self) -> str:
         agents = " v ".join(self.agents)
@@ -152,7 +159,7 @@ class Replay(Shown):
 
         ending = "Cut off before the end." if self.result["cut_off"] else "Game over."
         return Reel(
-            self._title(),
+            self._with_caveats(self._title()),
             ending,
             len(self._moves),
             lambda n: (self._picture(states[n]), score(n)),

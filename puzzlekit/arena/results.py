@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from puzzlekit.arena import statistics
+from puzzlekit.arena import replacements, statistics
 from puzzlekit.arena.statistics import Estimate
 from puzzlekit.core.errors import unknown
 from puzzlekit.core.files import Arrays, Format, PathLike, expect
@@ -170,10 +170,10 @@ class Results(Shown):
             notes.append(f"{self.cut_off:,} of these games were cut off at {limit:,} moves.")
         if self.interrupted:
             notes.append(f"Interrupted after {len(self):,} of {self.run.games_asked:,} games.")
-        return notes
+        return notes + replacements.sentences(self._columns)
 
     def _summary_rows(self, column: str) -> list[tuple[str, Any, str]]:
-        if column in ("seed", "score", "cut_off", "seat"):
+        if column in ("seed", "score", "cut_off", "seat", *replacements.COLUMNS):
             return []
         if column not in self.run.milestones:
             mean = self.mean_of(column)

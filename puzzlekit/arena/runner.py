@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from puzzlekit.arena import replacements
 from puzzlekit.arena.episode import Episode
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError, whole
 from puzzlekit.core.keys import agent_generator
@@ -64,7 +65,7 @@ class Match:
     ) -> dict[str, Any]:
         """Play the game of this seed, and return its row of results. Moves go into `record`."""
         game = self.game
-        agents = self.seats(seat)
+        agents = replacements.with_tallies(self.seats(seat))
         rngs = [agent_generator(seed, s) for s in range(game.players)]
         episode = Episode(game, seed, self.max_moves)
         while not episode.over and not (stop and stop.asked):
@@ -89,7 +90,7 @@ class Match:
                 raise self._blame(agents[mover], problem, episode, seat, view) from None
             if record is not None:
                 record.append(Move(mover, game.legal(state, action), reward, values, next_state))
-        return episode.result(seat)
+        return episode.result(seat) | replacements.counts(agents, seat)
 
     def _blame(
         self, agent: Agent, problem: str, episode: Episode, seat: int, state: Any

@@ -1,4 +1,7 @@
-"""The games for Gymnasium and PettingZoo. Importing this registers `puzzlekit/NAME-v0`."""
+"""The games for Gymnasium and PettingZoo. Importing this registers `puzzlekit/NAME-v0`.
+
+In a process that has not imported it, ask Gymnasium for `puzzlekit.gym:puzzlekit/NAME-v0`.
+"""
 
 from puzzlekit.core.extras import require
 
@@ -6,19 +9,24 @@ require("gym")
 
 import gymnasium
 
+from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.game import GAMES, make
 from puzzlekit.gym.parallel import parallel_env
-from puzzlekit.gym.solo import agent
+from puzzlekit.gym.policy import agent
 
 __all__ = ["agent", "parallel_env"]
 
-MAX_STEPS = 100_000
 
-for _name in GAMES:
-    if (_game := make(_name)).encoding and _game.players == 1:
-        gymnasium.register(
-            f"puzzlekit/{_name}-v0",
-            "puzzlekit.gym.solo:SoloEnv",
-            max_episode_steps=MAX_STEPS,
-            kwargs={"game": _name},
-        )
+def _register_solo_games() -> None:
+    for name in GAMES:
+        game = make(name)
+        if game.encoding and game.players == 1:
+            gymnasium.register(
+                f"puzzlekit/{name}-v0",
+                entry_point="puzzlekit.gym.solo:SoloEnv",
+                max_episode_steps=MAX_MOVES,
+                kwargs={"game": name},
+            )
+
+
+_register_solo_games()

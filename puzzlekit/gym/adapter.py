@@ -1,6 +1,5 @@
-"""What both kinds of environment share: numbers for actions, arrays for states, and pictures."""
+"""A game as other libraries see it: its actions are numbers, and its states are arrays."""
 
-import io
 import pkgutil
 from typing import Any
 
@@ -8,64 +7,56 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from puzzlekit.core.errors import PuzzlekitError, unknown
-from puzzlekit.draw.scene import picture
+from puzzlekit.arena.episode import Episode, training_seed
+from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.keys import key_of
 from puzzlekit.game import AnyGame, Encoding
-
-RENDER_MODES = ["ansi", "rgb_array"]
 
 
 class Adapter:
-    def __init__(self, game: AnyGame, render_mode: str | None = None) -> None:
+    """Translates by a game's `Encoding`. An action's number is its index in `actions`."""
+
+    def __init__(self, game: AnyGame) -> None:
         if not game.encoding:
             raise PuzzlekitError(f"{game.name} has no encoding as arrays.")
-        if render_mode not in (None, *RENDER_MODES):
-            raise unknown("render mode", render_mode, RENDER_MODES)
         encoding: Encoding = pkgutil.resolve_name(game.encoding)(game)
-        self.game, self.render_mode, self._observe = game, render_mode, encoding.observe
+        self.game = game
         self.actions = list(encoding.actions)
         self._numbers = {action: number for number, action in enumerate(self.actions)}
+        self._observe = encoding.observe
 
-    def box(self) -> spaces.Box:
-        return spaces.Box(0, 1, self.observation(self.game.start(0)).shape, np.float32)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Make a copy afresh from the game, as an encoding's function cannot be pickled."""
+        return Adapter, (self.game,)
+
+    def observation_space(self) -> spaces.Box:
+        """The space of this game's observations."""
+        example = self.observation(self.game.start(0))
+        return spaces.Box(0, 1, example.shape, np.float32)
 
     def observation(self, state: Any) -> NDArray[np.float32]:
+        """A state as an array of numbers from 0 to 1."""
         return np.array(self._observe(state), np.float32)
 
     def mask(self, state: Any) -> NDArray[np.int8]:
+        """An array with a 1 at the number of each legal action, and 0 elsewhere."""
+        legal_numbers = [self._numbers[action] for action in self.game.actions(state)]
         mask = np.zeros(len(self.actions), np.int8)
-        mask[[self._numbers[action] for action in self.game.actions(state)]] = 1
+        mask[legal_numbers] = 1
         return mask
 
-    def action(self, state: Any, number: Any) -> Any:
-        """None if it is not legal here."""
-        index = np.asarray(number)
-        if index.size != 1 or index.dtype.kind not in "iu" or not 0 <= index < len(self.actions):
+    def action(self, number: Any) -> Any:
+        """The action with this number, which may come as an array of one element."""
+        array = np.asarray(number)
+        is_one_integer = array.size == 1 and array.dtype.kind in "iu"  # signed or unsigned
+        if not is_one_integer or not 0 <= array.item() < len(self.actions):
             raise PuzzlekitError(
                 f"An action is a number from 0 to {len(self.actions) - 1}, not {number!r}."
             )
-        action = self.actions[index.item()]
-        return action if action in self.game.actions(state) else None
-
-    def render(self, state: Any) -> Any:
-        if self.render_mode != "rgb_array":
-            return str(state) if self.render_mode else None
-        import resvg_py
-        from PIL import Image
-
-        scene, size = picture(state), picture(self.game.start(0))
-        sides = round(size.width), round(size.height)
-        svg = scene.svg().replace("sans-serif", "DejaVu Sans")
-        png = resvg_py.svg_to_bytes(
-            svg_string=svg, background="#ffffff", skip_system_fonts=True, font_files=_fonts()
-        )
-        return np.array(Image.open(io.BytesIO(bytes(png))).convert("RGB").resize(sides))
+        return self.actions[array.item()]
 
 
-def _fonts() -> list[str]:
-    """matplotlib's own, so that a frame looks the same on every machine."""
-    import matplotlib
-
-    return [
-        f"{matplotlib.get_data_path()}/fonts/ttf/DejaVuSans{kind}.ttf" for kind in ("", "-Bold")
-    ]
+def new_episode(game: AnyGame, rng: np.random.Generator) -> Episode:
+    """An environment's next game. It is a training game, so `pk.evaluate` never meets it."""
+    seed = training_seed(key_of(rng), 0)
+    return Episode(game, seed, max_moves=0)  # Gymnasium's TimeLimit does any cutting off

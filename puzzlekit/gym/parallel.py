@@ -1,92 +1,123 @@
 """A game whose seats all pick in each turn, as a PettingZoo parallel environment."""
 
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
-from puzzlekit.arena.episode import opening
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.core.keys import TRAINING_GAME, game_seeds, key_of, move_keys
 from puzzlekit.game import make
-from puzzlekit.gym.adapter import RENDER_MODES, Adapter
+from puzzlekit.gym.adapter import Adapter, new_episode
+from puzzlekit.gym.rendering import RENDER_MODES, check_render_mode, render
 
-BySeat = dict[str, Any]
+BySeat: TypeAlias = dict[str, Any]  # its keys are "player_0", "player_1" and so on
 
 
 class TableEnv(ParallelEnv):  # type: ignore[misc]
-    """A reward is the change in a seat's score. An illegal pick becomes its first legal one."""
+    """A PettingZoo environment for the game of this name and options.
+
+    A reward is the change in a seat's score. An illegal pick becomes the seat's first legal one.
+    PettingZoo calls the seats "agents": `agents` names them all, until the game is over.
+    """
 
     def __init__(self, game: str, render_mode: str | None = None, **options: Any) -> None:
-        self.game, self.render_mode = make(game, **options), render_mode
+        self.game = make(game, **options)
         if self.game.players == 1:
             raise PuzzlekitError(
                 f'{game} has one player. Try gymnasium.make("puzzlekit/{game}-v0").'
             )
+        self.render_mode = check_render_mode(render_mode)
         self.metadata = {"name": f"{game}_v0", "render_modes": RENDER_MODES, "render_fps": 1}
-        self._adapter, self._rng = Adapter(self.game, render_mode), np.random.default_rng()
-        self.possible_agents = [f"player_{seat}" for seat in range(self.game.players)]
-        count = len(self._adapter.actions)
-        self.action_spaces = {name: spaces.Discrete(count) for name in self.possible_agents}
-        self.observation_spaces = {
-            name: spaces.Dict(
-                observation=self._adapter.box(), action_mask=spaces.Box(0, 1, (count,), np.int8)
-            )
-            for name in self.possible_agents
-        }
+        self._adapter = Adapter(self.game)
+        self._rng = np.random.default_rng()
+
+        names = [f"player_{seat}" for seat in range(self.game.players)]
+        self.possible_agents = names
+        self.agents: list[str] = []
+        self.action_spaces = {name: spaces.Discrete(len(self._adapter.actions)) for name in names}
+        self.observation_spaces = {name: self._new_observation_space() for name in names}
 
     def observation_space(self, agent: str) -> Any:
+        """The space of a seat's observations: an array, and a mask of the legal actions."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Any:
+        """The space of a seat's actions."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[BySeat, BySeat]:
-        self._rng = self._rng if seed is None else np.random.default_rng(seed)
-        game_seed = int(game_seeds(key_of(self._rng), 1, TRAINING_GAME)[0])
-        self._state, self._keys = opening(self.game, game_seed), move_keys(game_seed)
+        """Start a new game, and return (observations, infos)."""
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        self._episode = new_episode(self.game, self._rng)
         self.agents = list(self.possible_agents)
         return self._observations(), {name: {} for name in self.agents}
 
     def step(self, actions: BySeat) -> tuple[BySeat, BySeat, BySeat, BySeat, BySeat]:
-        game, names, state, infos = self.game, self.agents, self._state, {}
+        """Play a turn, and return (observations, rewards, terminations, truncations, infos)."""
+        names = self.agents
         if not names or set(actions) != set(names):
             raise PuzzlekitError(
                 f"Give an action for each of {names}, or reset a game that is over."
             )
-        for name in names:
-            action = self._adapter.action(state, actions[name])
-            infos[name] = {"illegal": action is None}
-            state, _ = game.step(
-                state, game.actions(state)[0] if action is None else action, next(self._keys)
-            )
-        gains = np.subtract(game.scores(state) or 0, game.scores(self._state) or 0).astype(float)
-        self._state, over = state, not game.actions(state)
-        for seat, name in enumerate(names if over else ()):
-            infos[name]["won"] = seat in game.winners(state)
-        self.agents, rewards = [] if over else names, dict(zip(names, gains.tolist(), strict=True))
-        return (
-            self._observations(),
-            rewards,
-            dict.fromkeys(names, over),
-            dict.fromkeys(names, False),
-            infos,
-        )
+        # A bad number is refused here, before any seat has moved.
+        picks = {name: self._adapter.action(actions[name]) for name in names}
+
+        before = self._scores()
+        infos = {name: self._play(pick) for name, pick in picks.items()}
+        after = self._scores()
+        rewards = {name: float(after[name] - before[name]) for name in names}
+
+        over = self._episode.terminal
+        if over:
+            self.agents = []
+            winners = self.game.winners(self._episode.state)
+            for seat, name in enumerate(names):
+                infos[name]["won"] = seat in winners
+        terminations = dict.fromkeys(names, over)
+        truncations = dict.fromkeys(names, False)
+        return self._observations(), rewards, terminations, truncations, infos
 
     def render(self) -> Any:
-        return self._adapter.render(self._state)
+        """The whole table as text or as pixels, by the `render_mode`."""
+        return render(self.game, self._episode.state, self.render_mode)
+
+    def _new_observation_space(self) -> spaces.Dict:
+        masks = spaces.Box(0, 1, (len(self._adapter.actions),), np.int8)
+        return spaces.Dict(observation=self._adapter.observation_space(), action_mask=masks)
+
+    def _play(self, pick: Any) -> dict[str, bool]:
+        """Make the pick of the seat that is to move, and return that seat's info."""
+        legal = self.game.actions(self._episode.state)
+        illegal = pick not in legal
+        self._episode.step(legal[0] if illegal else pick)
+        return {"illegal": illegal}
+
+    def _scores(self) -> BySeat:
+        scores = self.game.scores(self._episode.state) or [0] * self.game.players
+        return dict(zip(self.possible_agents, scores, strict=True))
 
     def _observations(self) -> BySeat:
-        """A seat's legal picks do not depend on the earlier seats', so any will do to reach it."""
-        game, state, seen = self.game, self._state, {}
+        """What each seat can see, and the mask of its legal picks.
+
+        A game lists the picks only of the seat that is to move. They do not depend on what the
+        earlier seats pick, so any pick will do to reach a position where the next seat is to move.
+        """
+        state = self._episode.state
+        at_its_turn = state
+        observations = {}
         for seat, name in enumerate(self.possible_agents):
-            observation = self._adapter.observation(game.view(self._state, seat))
-            seen[name] = {"observation": observation, "action_mask": self._adapter.mask(state)}
-            if actions := game.actions(state):
-                state, _ = game.afterstate(state, actions[0])
-        return seen
+            observations[name] = {
+                "observation": self._adapter.observation(self.game.view(state, seat)),
+                "action_mask": self._adapter.mask(at_its_turn),
+            }
+            picks = self.game.actions(at_its_turn)
+            if picks:
+                at_its_turn, _ = self.game.afterstate(at_its_turn, picks[0])
+        return observations
 
 
 def parallel_env(game: str, render_mode: str | None = None, **options: Any) -> TableEnv:
+    """A PettingZoo parallel environment for a game of several players."""
     return TableEnv(game, render_mode, **options)
