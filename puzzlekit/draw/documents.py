@@ -16,19 +16,26 @@ summary { cursor: pointer; margin: 6px 0; }
 
 
 def heading(text: str, level: int = 2) -> Html:
+    """The heading of a section. Level 1 is for the page's title."""
     return Html(f"<h{level}>{escape(text)}</h{level}>", text)
 
 
 def folded(title: str, content: Html) -> Html:
+    """Content that stays hidden until its title is clicked."""
     return Html(f"<details><summary>{escape(title)}</summary>{content.markup}</details>", title)
 
 
 def document(title: str, *parts: Html) -> str:
-    return around(title, "\n".join(part.markup for part in (heading(title, 1), *parts)))
+    """The text of a page that has this title as its heading, and then the parts."""
+    body = "\n".join(part.markup for part in (heading(title, level=1), *parts))
+    return around(title, body)
 
 
 def around(title: str, body: str) -> str:
-    head = '<meta charset="utf-8"><meta name="color-scheme" content="light dark">'
-    head += '<meta name="viewport" content="width=device-width">'
-    head += f"<title>{escape(title)}</title><style>{STYLE}</style>"
+    """The text of a page whose body is this HTML."""
+    head = (
+        '<meta charset="utf-8"><meta name="color-scheme" content="light dark">'
+        '<meta name="viewport" content="width=device-width">'
+        f"<title>{escape(title)}</title><style>{STYLE}</style>"
+    )
     return f'<!doctype html><html lang="en">{head}\n{body}\n</html>'

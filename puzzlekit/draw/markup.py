@@ -13,11 +13,14 @@ from puzzlekit.draw.scene import picture
 
 Tone: TypeAlias = Literal["right", "wrong", "neutral"]
 
+# The red, green and blue of each tone.
 TONES: dict[Tone, str] = {"right": "0,158,115", "wrong": "213,94,0", "neutral": "128,128,128"}
 
 
 @dataclass(frozen=True)
 class Html:
+    """An output in two forms: `markup` for a notebook, and `text` for a terminal."""
+
     markup: str
     text: str
 
@@ -33,6 +36,7 @@ class Shown:
     """Something that shows in a notebook, and prints, as its `summary()`."""
 
     def summary(self) -> Html:
+        """What to show."""
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
@@ -43,68 +47,88 @@ class Shown:
 
 
 def figure(value: object) -> str:
-    """A number as people like to read it: 12,345 or 1.23. Anything else as it is."""
+    """A number as people like to read it: 12,345 or 1.23. Anything else is left as it is."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         return str(value)
     amount = float(value)
-    return f"{amount + 0.0:,.0f}" if abs(amount) >= 100 or amount.is_integer() else f"{amount:.3g}"
+    if amount == 0:
+        return "0"  # and never "-0"
+    if abs(amount) >= 100 or amount.is_integer():
+        return f"{amount:,.0f}"
+    return f"{amount:.3g}"
 
 
 def paragraph(text: str, bold: bool = False) -> Html:
-    """Text, in which `backticks` mark code."""
-    pieces = escape(text).split("`")
-    marked = "".join(f"<code>{p}</code>" if i % 2 else p for i, p in enumerate(pieces))
+    """A paragraph of text, in which `backticks` mark code."""
+    marked = ""
+    for index, piece in enumerate(escape(text).split("`")):
+        is_code = index % 2 == 1
+        marked += f"<code>{piece}</code>" if is_code else piece
     weight = ";font-weight:600" if bold else ""
     return Html(f'<div style="margin:4px 0{weight}">{marked}</div>', text)
 
 
 def code(text: str) -> Html:
+    """A block of code, or a text diagram, with its spaces and lines kept."""
     style = "margin:4px 0;white-space:pre-wrap;word-break:normal;font-size:13px;background:none"
     return Html(f'<pre style="{style}">{escape(text)}</pre>', text)
 
 
 def stack(*parts: Html) -> Html:
-    return Html("".join(p.markup for p in parts), "\n".join(p.text for p in parts))
+    """Several outputs, one below another."""
+    markup = "".join(part.markup for part in parts)
+    text = "\n".join(part.text for part in parts)
+    return Html(markup, text)
 
 
 def box(tone: Tone, *parts: Html) -> Html:
-    inner, rgb = stack(*parts), TONES[tone]
+    """Several outputs in a tinted box: green for right, red for wrong, or grey."""
+    inner = stack(*parts)
+    rgb = TONES[tone]
     style = f"border-left:4px solid rgb({rgb});background:rgba({rgb},0.1);padding:6px 12px"
     return Html(f'<div style="{style};max-width:760px">{inner.markup}</div>', inner.text)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> Html:
-    """A table whose first `left` columns are words, and the rest figures."""
-    lines = [list(header), *([figure(cell) for cell in row] for row in rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    """A table whose first `left` columns are words, and the rest figures.
 
-    def as_text(line: list[str]) -> str:
-        cells = (f"{c:{'<' if i < left else '>'}{widths[i]}}" for i, c in enumerate(line))
-        return "  ".join(cells).rstrip()
+    If every name in the header is empty, the header is left out.
+    """
+    body = [[figure(cell) for cell in row] for row in rows]
+    lines = [header, *body] if any(header) else body
+    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
+    text = "\n".join(_text_row(line, widths, left) for line in lines)
 
-    def as_html(line: list[str], tag: str) -> str:
-        cells = (
-            f'<{tag} style="text-align:{"left" if i < left else "right"}">{escape(cell)}</{tag}>'
-            for i, cell in enumerate(line)
-        )
-        return f"<tr>{''.join(cells)}</tr>"
+    head = f"<thead>{_html_row(header, 'th', left)}</thead>" if any(header) else ""
+    html_rows = "".join(_html_row(line, "td", left) for line in body)
+    markup = f'<table style="margin:4px 0;font-size:13px">{head}<tbody>{html_rows}</tbody></table>'
+    return Html(markup, text)
 
-    head = f"<thead>{as_html(lines[0], 'th')}</thead>" if any(header) else ""
-    body = "".join(as_html(line, "td") for line in lines[1:])
-    return Html(
-        f'<table style="margin:4px 0;font-size:13px">{head}<tbody>{body}</tbody></table>',
-        "\n".join(map(as_text, lines if any(header) else lines[1:])),
-    )
+
+def _text_row(cells: Sequence[str], widths: Sequence[int], left: int) -> str:
+    padded = []
+    for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
+        padded.append(cell.ljust(width) if column < left else cell.rjust(width))
+    return "  ".join(padded).rstrip()
+
+
+def _html_row(cells: Sequence[str], tag: str, left: int) -> str:
+    markup = ""
+    for column, cell in enumerate(cells):
+        side = "left" if column < left else "right"
+        markup += f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
+    return f"<tr>{markup}</tr>"
 
 
 def show(positions: Mapping[str, object], scale: float = 0.6) -> Html:
     """Positions side by side, each under its caption."""
     scenes = {str(caption): picture(position) for caption, position in positions.items()}
-    style = "display:inline-block;vertical-align:top;margin:4px 16px 4px 0"
-    cards = (
-        f'<div style="{style}"><div style="margin-bottom:3px">{escape(caption)}</div>'
-        f"{scene.img(scale)}</div>"
-        for caption, scene in scenes.items()
-    )
+    cards = "".join(_card(caption, scene.img(scale)) for caption, scene in scenes.items())
     text = "\n\n".join(f"{caption}\n{scene.text}" for caption, scene in scenes.items())
-    return Html(f"<div>{''.join(cards)}</div>", text)
+    return Html(f"<div>{cards}</div>", text)
+
+
+def _card(caption: str, image: str) -> str:
+    style = "display:inline-block;vertical-align:top;margin:4px 16px 4px 0"
+    heading = f'<div style="margin-bottom:3px">{escape(caption)}</div>'
+    return f'<div style="{style}">{heading}{image}</div>'

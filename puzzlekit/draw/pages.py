@@ -1,4 +1,4 @@
-"""Interactive outputs that need no kernel: a still picture, and a script that brings it to life.
+"""Outputs that need no Jupyter kernel: a still picture, and a script that brings it to life.
 
 One plain text/html output survives reopening and export to HTML. Where scripts may not run,
 as in a notebook that is not trusted, the still picture stays.
@@ -22,11 +22,12 @@ def asset(*names: str) -> str:
 
 
 def page(name: str, data: dict[str, Any], still: Html, text: str) -> Html:
-    """`still`, replaced by what web/NAME.js mounts from `data`."""
-    # A "<" in anyone's text must not be able to end the script.
-    payload = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    """An output that shows `still` until the script web/NAME.js replaces it, using `data`."""
+    payload = json.dumps(data, separators=(",", ":"), allow_nan=False)
+    payload = payload.replace("<", "\\u003c")  # or a "</script>" in anyone's text would end it
     css = json.dumps(asset("views.css"))
-    script = f"{asset('stage.js', f'{name}.js')}upgrade('pk-{name}', {css}, mount);"
+    functions = asset("stage.js", f"{name}.js")
+    script = f"{functions}upgrade('pk-{name}', {css}, mount);"
     return Html(
         f'<div class="pk-{name}">{still.markup}{paragraph(STILL_NOTE).markup}'
         f'<script type="application/json">{payload}</script>'

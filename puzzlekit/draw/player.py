@@ -8,7 +8,7 @@ from puzzlekit.draw.markup import Html, figure, paragraph, stack
 from puzzlekit.draw.pages import page
 from puzzlekit.draw.scene import Atlas, Scene
 
-EMBEDDED_BYTES = 280_000
+EMBEDDED_BYTES = 280_000  # about how much of one replay a notebook holds
 MOST_VALUES_SHOWN = 8
 LOSING = -1e14  # agents give such values, or minus infinity, to moves that lose the game
 
@@ -28,23 +28,29 @@ class Reel(NamedTuple):
 
     title: str
     ending: str
-    length: int
-    position: Callable[[int], tuple[Scene, str]]  # and the score there
-    turn: Callable[[int], Turn]
+    length: int  # in moves
+    position: Callable[[int], tuple[Scene, str]]  # the picture and the score after so many moves
+    turn: Callable[[int], Turn]  # the move of this number, counted from 0
 
 
 def window(reel: Reel, first: int | None, last: int | None) -> dict[str, Any]:
-    """As many moves as fit in a notebook: from `first` on if it is given, else up to `last`."""
+    """The data for web/player.js, with as many moves as fit in a notebook.
+
+    They are counted forwards from `first` if that is given, or else backwards from `last`.
+    """
     stop = reel.length if last is None else last
-    numbers = range(stop - 1, -1, -1) if first is None else range(first, stop)
-    atlas, turns, size = Atlas(), {}, 0
+    numbers = reversed(range(stop)) if first is None else range(first, stop)
+    atlas = Atlas()
+    turns = {}
+    caption_bytes = 0
     for number in numbers:
-        if atlas.size + size > EMBEDDED_BYTES:
+        if atlas.size + caption_bytes > EMBEDDED_BYTES:
             break
         turn = reel.turn(number)
-        told = [turn.action, turn.score, turn.mover, _best_values(turn)]
-        size += len(str(told))
-        turns[number] = [[atlas.add(frame) for frame in turn.frames], *told]
+        frames = [atlas.add(frame) for frame in turn.frames]
+        captions = [turn.action, turn.score, turn.mover, _best_values(turn)]
+        caption_bytes += len(str(captions))
+        turns[number] = [frames, *captions]
     start = min(turns, default=stop)
     scene, score = reel.position(start)
     return {
@@ -59,22 +65,31 @@ def window(reel: Reel, first: int | None, last: int | None) -> dict[str, Any]:
 
 
 def player(reel: Reel, text: str, first: int | None = None, last: int | None = None) -> Html:
+    """The player as a notebook's output. Its still picture is the last position that it holds."""
     data = window(reel, first, last)
     scene, _ = reel.position(data["first"] + len(data["turns"]))
-    return page("player", data, stack(paragraph(text), Html(scene.img(), scene.text)), text)
+    still = stack(paragraph(text), Html(scene.img(), scene.text))
+    return page("player", data, still, text)
 
 
 def _best_values(turn: Turn) -> list[tuple[str, float | str]]:
-    """The chosen action and its closest rivals, in the game's own order."""
+    """The values of the chosen action and its closest rivals, in the game's own order."""
     values = turn.values
-    ranked = sorted(values, key=lambda action: (action != turn.action, -values[action]))
-    kept = set(ranked[:MOST_VALUES_SHOWN])
-    return [(action, _short(value)) for action, value in values.items() if action in kept]
+
+    def chosen_first_then_highest(action: str) -> tuple[bool, float]:
+        return action != turn.action, -values[action]
+
+    ranked = sorted(values, key=chosen_first_then_highest)
+    shown = set(ranked[:MOST_VALUES_SHOWN])
+    return [(action, _rounded(value)) for action, value in values.items() if action in shown]
 
 
-def _short(value: float) -> float | str:
+def _rounded(value: float) -> float | str:
+    """A value to about four digits; or a word, if it has no place on the scale of the bars."""
     if value <= LOSING:
         return "loses"
     if not math.isfinite(value):
         return figure(value)
-    return round(value) if abs(value) >= 1000 or value.is_integer() else float(f"{value:.4g}")
+    if abs(value) >= 1000 or value.is_integer():
+        return round(value)
+    return float(f"{value:.4g}")

@@ -7,7 +7,10 @@ from puzzlekit.draw.pages import asset
 
 
 class PlayerWidget(anywidget.AnyWidget):
-    """`move` is the number of moves made in the position on show. Read it, set it or observe it."""
+    """A replay player that Python can control.
+
+    `move` is the number of moves made in the position on show. Read it, set it or observe it.
+    """
 
     _esm = asset("stage.js", "player.js", "player_widget.js")
     _css = asset("views.css")

@@ -7,6 +7,13 @@ from typing import Any, NamedTuple
 
 FONT = "system-ui,Segoe UI,Helvetica,Arial,sans-serif"
 
+# The layout of a text diagram, in pixels.
+LETTER_WIDTH = 11
+LINE_HEIGHT = 24
+SIDE_MARGIN = 12
+TOP_MARGIN = 10
+FIRST_BASELINE = 28
+
 
 class Sprite(NamedTuple):
     """A piece of SVG drawn at (x, y). Equal pieces are stored once, however often they are used."""
@@ -30,8 +37,10 @@ class Scene:
     smooth: bool = False  # whether sprites glide for all of that time, and on into the next frame
 
     def svg(self) -> str:
+        """The scene as the text of an SVG image."""
         body = "".join(
-            f'<g transform="translate({s.x:g} {s.y:g})">{s.svg}</g>' for s in self.sprites
+            f'<g transform="translate({sprite.x:g} {sprite.y:g})">{sprite.svg}</g>'
+            for sprite in self.sprites
         )
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width:g} {self.height:g}" '
@@ -52,23 +61,23 @@ class Scene:
 
 
 def label(text: str, size: float, colour: str, anchor: str = "middle", bold: bool = False) -> str:
-    """SVG for text whose baseline is at the sprite's place."""
-    look = f'font-size="{size:g}" fill="{colour}" text-anchor="{anchor}"'
+    """SVG for text whose baseline is at its sprite's y."""
+    attributes = f'font-size="{size:g}" fill="{colour}" text-anchor="{anchor}"'
     weight = ' font-weight="700"' if bold else ""
-    return f"<text {look}{weight}>{escape(text)}</text>"
+    return f"<text {attributes}{weight}>{escape(text)}</text>"
 
 
 def text_scene(text: str) -> Scene:
     """The picture of a game that has only a text diagram."""
     lines = text.splitlines() or [""]
-    width, height = 24 + 11 * max(map(len, lines)), 20 + 24 * len(lines)
+    width = 2 * SIDE_MARGIN + LETTER_WIDTH * max(map(len, lines))
+    height = 2 * TOP_MARGIN + LINE_HEIGHT * len(lines)
     style = 'font-family="ui-monospace,Consolas,monospace" font-size="18" fill="#f3f5f8"'
-    panel = Sprite(f'<rect width="{width}" height="{height}" rx="8" fill="#3d4756"/>')
-    rows = (
-        Sprite(f'<text {style} xml:space="preserve">{escape(line)}</text>', 12, 28 + 24 * row)
-        for row, line in enumerate(lines)
-    )
-    return Scene(width, height, (panel, *rows), text)
+    sprites = [Sprite(f'<rect width="{width}" height="{height}" rx="8" fill="#3d4756"/>')]
+    for row, line in enumerate(lines):
+        svg = f'<text {style} xml:space="preserve">{escape(line)}</text>'
+        sprites.append(Sprite(svg, SIDE_MARGIN, FIRST_BASELINE + LINE_HEIGHT * row))
+    return Scene(width, height, tuple(sprites), text)
 
 
 def picture(thing: object) -> Scene:
@@ -83,29 +92,46 @@ def picture(thing: object) -> Scene:
 class Atlas:
     """Many scenes in little space, as web/stage.js reads them.
 
-    A scene becomes [width, height, ms, smooth, placement, ...], a placement is [shape, x, y] with
-    perhaps [pops, origin x, origin y], and a shape is SVG. Each shape and placement is kept once.
+        scene      [width, height, milliseconds, smooth, index of a placement, ...]
+        placement  [index of a shape, x, y], then perhaps pops, then perhaps origin x and origin y
+        shape      a piece of SVG
+
+    Each shape and each placement is kept once. `size` is roughly the bytes of JSON so far.
     """
+
+    BYTES_A_SCENE = 16
+    BYTES_AN_INDEX = 5
+    BYTES_A_NUMBER = 4
 
     def __init__(self) -> None:
         self._shapes: dict[str, int] = {}
         self._placements: dict[tuple[float, ...], int] = {}
-        self.size = 0  # roughly, in bytes of JSON
+        self.size = 0
 
     def add(self, scene: Scene) -> list[float]:
-        self.size += 16 + 5 * len(scene.sprites)
-        timing = round(1000 * scene.seconds), int(scene.smooth)
-        return [scene.width, scene.height, *timing, *map(self._place, scene.sprites)]
+        """Keep the parts of a scene, and return the list that stands for it."""
+        self.size += self.BYTES_A_SCENE + self.BYTES_AN_INDEX * len(scene.sprites)
+        milliseconds = round(1000 * scene.seconds)
+        placements = [self._placement_index(sprite) for sprite in scene.sprites]
+        return [scene.width, scene.height, milliseconds, int(scene.smooth), *placements]
 
     def data(self) -> dict[str, Any]:
+        """All that the script needs to draw the scenes that have been added."""
         return {"font": FONT, "shapes": list(self._shapes), "placements": list(self._placements)}
 
-    def _place(self, sprite: Sprite) -> int:
-        if sprite.svg not in self._shapes:
-            self.size += len(sprite.svg)
-        shape = self._shapes.setdefault(sprite.svg, len(self._shapes))
-        motion = (int(sprite.pops), *(sprite.origin or ())) if sprite.pops or sprite.origin else ()
-        placement = (shape, sprite.x, sprite.y, *motion)
+    def _shape_index(self, svg: str) -> int:
+        if svg not in self._shapes:
+            self._shapes[svg] = len(self._shapes)
+            self.size += len(svg)
+        return self._shapes[svg]
+
+    def _placement_index(self, sprite: Sprite) -> int:
+        placement: tuple[float, ...] = (self._shape_index(sprite.svg), sprite.x, sprite.y)
+        if sprite.pops or sprite.origin:
+            placement += (int(sprite.pops),)
+        if sprite.origin:
+            placement += tuple(sprite.origin)
         if placement not in self._placements:
-            self.size += 4 * len(placement)
-        return self._placements.setdefault(placement, len(self._placements))
+            self._placements[placement] = len(self._placements)
+            self.size += self.BYTES_A_NUMBER * len(placement)
+        return self._placements[placement]

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.draw import growth, markup, player, plots, scene
+from puzzlekit.agents.drawing import mcts_tree
+from puzzlekit.draw import markup, player, plots, scene
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $x$"
 
@@ -77,10 +78,10 @@ def test_plots_cope_with_few_or_equal_scores(scores):
 
 
 def test_the_names_of_a_trees_first_moves_keep_apart_beside_a_bushy_branch():
-    leaf = growth.Twig("egg", 1, 1, False, ())
+    leaf = mcts_tree.Snapshot("egg", 1, 1, False, ())
     first = [leaf._replace(action=name, mover=0) for name in ("salmon", "sashimi")]
-    first.append(growth.Twig("egg", 0, 60, True, [leaf] * 60))
-    scene = growth._scene(growth.Twig("", None, 62, True, first), 200)
+    first.append(mcts_tree.Snapshot("egg", 0, 60, True, [leaf] * 60))
+    scene = mcts_tree._scene(mcts_tree.Snapshot("", None, 62, True, first), 200)
     salmon, sashimi = (
         next(sprite.x for sprite in scene.sprites if f">{name}<" in sprite[0])
         for name in ("salmon", "sashimi")
