@@ -1,28 +1,46 @@
 """What the live widgets share."""
 
 from importlib import resources
+from typing import Any
 
 import anywidget
 import traitlets
 
+from puzzlekit.arena.episode import Episode
+from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.draw.live import announce
 from puzzlekit.draw.markup import Html
 from puzzlekit.draw.pages import asset
-from puzzlekit.draw.scene import Scene
+from puzzlekit.draw.scene import picture
+from puzzlekit.game import Choice
 
 
 def script(name: str) -> str:
-    return asset("stage.js") + (resources.files(__package__) / name).read_text("utf-8")
+    """The JavaScript of a widget: the functions that all views share, and then its own file."""
+    own_file = resources.files(__package__) / name
+    return asset("stage.js") + own_file.read_text(encoding="utf-8")
+
+
+def action_of(choice: Any) -> Any:
+    """The action in what an agent has returned, which may be a `Choice`."""
+    return choice.action if isinstance(choice, Choice) else choice
+
+
+def next_move_key(episode: Episode) -> int:
+    """The key of the luck of an episode's next move, which an animation of that move needs."""
+    return derive(episode.seed, MOVE, episode.moves)
 
 
 class LiveWidget(anywidget.AnyWidget):
-    """Python holds the game. The browser shows `view`, and sends back what the person does."""
+    """A widget whose game is in Python. The browser shows `view`, and sends back messages."""
 
     _css = asset("views.css")
 
     view = traitlets.Dict().tag(sync=True)
 
-    def _still(self) -> Scene:
+    @property
+    def state(self) -> Any:
+        """The position that is on show."""
         raise NotImplementedError
 
     def _ipython_display_(self) -> None:
@@ -31,5 +49,6 @@ class LiveWidget(anywidget.AnyWidget):
 
         data, metadata = self._repr_mimebundle_() or ({}, {})
         display({**data, "text/plain": "<A board to play>"}, metadata=metadata, raw=True)
-        scene, note = self._still(), "<div>Run the cell to play this board.</div>"
+        scene = picture(self.state)
+        note = "<div>Run the cell to play this board.</div>"
         announce(Html(f'<div class="pk-still">{scene.img()}{note}</div>', scene.text))

@@ -1,24 +1,26 @@
-"""A game that plays itself while a person changes the agent's weights."""
+"""A game that plays itself while a person changes the agent's weights.
+
+panel.js sends {"moves": n} when it is ready for more moves, and {"restart": true} for a new game.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import traitlets
 
-from puzzlekit.arena.episode import opening, result_row
+from puzzlekit.arena.episode import Episode
 from puzzlekit.core.errors import PuzzlekitError, number, whole
-from puzzlekit.core.keys import MOVE, agent_generator, derive
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Atlas, Scene, picture
-from puzzlekit.game import Agent, AnyGame, Choice
-from puzzlekit.widgets.live import LiveWidget, script
+from puzzlekit.game import Agent, AnyGame
+from puzzlekit.widgets.live import LiveWidget, action_of, next_move_key, script
 
 MOST_MOVES_AT_ONCE = 50
-GAMES_REMEMBERED = 6
+GAMES_LISTED = 6
 
 
 class SliderPanel(LiveWidget):
-    """`.weights` follows the sliders, and moves them if it is set. `.state` is the position."""
+    """A game beside a slider for each weight. `.weights` follows the sliders, and moves them."""
 
     _esm = script("panel.js")
 
@@ -33,63 +35,74 @@ class SliderPanel(LiveWidget):
     ) -> None:
         if not isinstance(weights, Mapping) or not weights:
             raise PuzzlekitError("Give a starting weight for each slider, such as {'holes': -1}.")
-        if not (agent is None or callable(agent)):
+        if agent is not None and not callable(agent):
             raise PuzzlekitError(f"agent must be a function of the weights, not {agent!r}.")
         if game.players > 1:
             raise PuzzlekitError(f"Sliders are for one player, and {game.name} has {game.players}.")
-        named = {str(n): number(f"The weight of {n}", weight) for n, weight in weights.items()}
-        self._game, self._agent = game, agent or (lambda w: game.agent("weighted", weights=w))
-        self._agent(dict(named))  # a misspelt feature is refused now, in the cell
-        self._seed, self._finished = whole("seed", seed), list[str]()
-        super().__init__(weights=named)
-        self._start()
+        checked = {
+            str(name): number(f"The weight of {name}", weight) for name, weight in weights.items()
+        }
+        self._game = game
+        self._agent_for = agent or self._weighted_agent
+        self._agent_for(dict(checked))  # so that a misspelt feature is refused in the cell
+        seed = whole("seed", seed)
+
+        super().__init__(weights=checked)
+        self._finished: list[str] = []  # the headline of each finished game
+        self._start(seed)
         self.on_msg(self._receive)
 
-    def _start(self) -> None:
-        self.state, self._rng = opening(self._game, self._seed), agent_generator(self._seed)
-        self._moves = 0
-        self._score: float = 0
-        self._show([picture(self.state)])
+    @property
+    def state(self) -> Any:
+        """The position that is on show."""
+        return self._episode.state
 
-    def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
-        if message.get("restart") or not self._game.actions(self.state):
-            self._seed += 1
-            return self._start()
+    def _weighted_agent(self, weights: dict[str, float]) -> Agent:
+        return self._game.agent("weighted", weights=weights)
+
+    def _start(self, seed: int) -> None:
+        self._episode = Episode(self._game, seed, max_moves=0)
+        self._show()
+
+    def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        if message.get("restart") or self._episode.over:
+            self._start(self._episode.seed + 1)
+            return
         try:
             self._play(min(MOST_MOVES_AT_ONCE, message["moves"]))
         except Exception as error:  # a widget's errors would otherwise go only to a hidden log
-            self._show([picture(self.state)], f"The agent raised {type(error).__name__}: {error}")
+            self._show(problem=f"The agent raised {type(error).__name__}: {error}")
 
     def _play(self, moves: int) -> None:
-        game, agent, frames = self._game, self._agent(dict(self.weights)), None
+        """Play some moves by the present weights. Only a single move is shown in motion."""
+        episode = self._episode
+        agent = self._agent_for(dict(self.weights))
+        frames: Sequence[Scene] = ()
         for _ in range(moves):
-            choice, key = agent(game, self.state, self._rng), derive(self._seed, MOVE, self._moves)
-            action = choice.action if isinstance(choice, Choice) else choice
-            frames = game.frames(self.state, action, key) if moves == 1 else None
-            self.state, reward = game.step(self.state, action, key)
-            self._score, self._moves = self._score + reward, self._moves + 1
-            if not game.actions(self.state):
-                self._finished.append(self._headline())
+            action = action_of(agent(self._game, episode.state, episode.rng))
+            if moves == 1:
+                frames = self._game.frames(episode.state, action, next_move_key(episode))
+            episode.step(action)
+            if episode.over:
+                self._finished.append(figure(episode.headline()))
                 break
-        self._show(frames or [picture(self.state)])
+        self._show(frames)
 
-    def _headline(self) -> str:
-        row = result_row(self._game, self.state, self._seed, 0, self._score, self._moves)
-        return figure(row[self._game.headline])
-
-    def _show(self, frames: Sequence[Scene], problem: str = "") -> None:
-        atlas, latest = Atlas(), " · ".join(self._finished[-GAMES_REMEMBERED:])
+    def _show(self, frames: Sequence[Scene] = (), problem: str = "") -> None:
+        """Have the browser play `frames`; or, if there are none, show the position."""
+        frames = frames or [picture(self.state)]
+        status = problem
+        if self._finished and not problem:
+            status = "Finished games: " + " · ".join(self._finished[-GAMES_LISTED:])
+        atlas = Atlas()
         self.view = {
             "frames": [atlas.add(frame) for frame in frames],
             "atlas": atlas.data(),
             "text": frames[-1].text,
-            "headline": f"{self._game.headline.capitalize()} {self._headline()}",
-            "moves": self._moves,
-            "over": not self._game.actions(self.state),
-            "status": problem or (latest and f"Finished games: {latest}"),
+            "headline": f"{self._game.headline.capitalize()} {figure(self._episode.headline())}",
+            "moves": self._episode.moves,
+            "over": self._episode.over,
+            "status": status,
             "failed": bool(problem),
-            "serial": self.view.get("serial", 0) + 1,  # so that every request gets an answer
+            "serial": self.view.get("serial", 0) + 1,  # a view that is unchanged is not sent
         }
-
-    def _still(self) -> Scene:
-        return picture(self.state)
