@@ -18,4 +18,4 @@ if __name__ == "__main__":
         if name.startswith(tuple(arguments.rows or [""])):
             row = measuring.measure(run.get("game", arguments.game), run)
             print(name, row, flush=True)
-            measuring.keep(shipped("data") / "measured", arguments.game, name, row)
+            measuring.save_row(shipped("data") / "measured", arguments.game, name, row)

@@ -19,9 +19,11 @@ from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.core.settings import parse_pairs
 from puzzlekit.game import Agent, make
 
-INTERRUPTED = 130
-STDOUT, STDERR = 1, 2
-FILE_AGENT = re.compile(r"(.+\.py)(?::([^:/\\]*))?", re.IGNORECASE)
+INTERRUPTED = 130  # the usual exit status after Ctrl-C
+STDOUT = 1  # file descriptors
+STDERR = 2
+# "file.py" or "file.py:function". A path on Windows has a colon of its own.
+FILE_AGENT = re.compile(r"(?P<path>.+\.py)(?::(?P<function>[^:/\\]*))?", re.IGNORECASE)
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="Such as 2048.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same games.")]
@@ -52,14 +54,16 @@ def evaluate(
     """Play many games with an agent, and report its scores. Ctrl-C keeps the finished games."""
     game = make(game_name, **parse_pairs(options or []))
     with _printing_to_stderr(), cluster(scheduler):  # what an agent prints must not spoil the JSON
-        player, rival = _agent(agent), _agent(against) if against else None
+        player = _agent(agent)
+        rival = _agent(against) if against else None
         played = evaluation.evaluate(
             game, player, games, seed, against=rival, max_moves=max_moves, jobs=jobs
         )
     if as_json:
         print(results.FORMAT.dumps(played.stored_fields()), end="")
     else:
-        print(f"{played}\n{played.run.seconds:.1f} s; {played.ms_per_move:.3g} ms a move")
+        print(played)
+        print(f"{played.run.seconds:.1f} s; {played.ms_per_move:.3g} ms a move")
     if played.interrupted:
         raise typer.Exit(INTERRUPTED)
 
@@ -85,23 +89,33 @@ def train(
 
 @contextlib.contextmanager
 def _printing_to_stderr() -> Iterator[None]:
-    """In this process, and in the workers that it starts, which inherit its descriptors."""
+    """Send all that is printed to stderr, in this process and in the workers that it starts."""
     sys.stdout.flush()
-    usual = os.dup(STDOUT)
+    real_stdout = os.dup(STDOUT)
     os.dup2(STDERR, STDOUT)
     try:
         with contextlib.redirect_stdout(sys.stderr):
             yield
     finally:
-        os.dup2(usual, STDOUT)
-        os.close(usual)
+        os.dup2(real_stdout, STDOUT)
+        os.close(real_stdout)
 
 
 def _agent(spec: str) -> Agent | str:
+    """The function that "file.py:function" names. Any other text names a built-in agent."""
     match = FILE_AGENT.fullmatch(spec)
     if not match:
         return spec
-    path, name = Path(match[1]), match[2] or "agent"
+    path = Path(match["path"])
+    name = match["function"] or "agent"
+    functions = _functions_in(path)
+    if name not in functions:
+        raise unknown(f"function in {path} called", name, functions)
+    return functions[name]
+
+
+def _functions_in(path: Path) -> dict[str, Agent]:
+    """Run a Python file, and return its functions by name."""
     if not path.is_file():
         raise PuzzlekitError(f"There is no file {path}.")
     sys.path.insert(0, str(path.resolve().parent))  # so that it can import its neighbours
@@ -112,7 +126,8 @@ def _agent(spec: str) -> Agent | str:
         names = runpy.run_path(str(path), run_name="<agent file>")
     except (Exception, SystemExit) as error:
         raise PuzzlekitError(f"Running {path} raised {type(error).__name__}: {error}") from error
-    functions = {n: f for n, f in names.items() if callable(f) and not n.startswith("__")}
-    if name not in functions:
-        raise unknown(f"function in {path} called", name, functions)
-    return functions[name]  # type: ignore[no-any-return]
+    return {
+        name: value
+        for name, value in names.items()
+        if callable(value) and not name.startswith("__")
+    }

@@ -1,10 +1,22 @@
-"""Each published figure, beside ours, with a verdict. data/claims.toml says which is which."""
+"""Each published figure, beside ours, with a verdict.
+
+A *row* holds the figures of one agent, such as its "mean" and its number of "games". A study's
+rows are in data/published/, and ours are in data/measured/. The *pairings*, which are the `tables`
+of data/claims.toml, say which to compare. A pairing may have these fields:
+
+    published   a pattern for the names of the study's rows
+    ours        the name of our row, which may use the pattern's groups
+    figures     a pattern for the figures to compare; by default the mean, or else the median
+    within      a difference that is too small to matter
+    beats, why  what to say if ours is higher, and if the two differ
+    about, says, verdict   the texts of a claim that the study makes only in words
+"""
 
 import math
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from puzzlekit.arena import statistics
 from puzzlekit.arena.statistics import Estimate, Z
@@ -13,105 +25,156 @@ from puzzlekit.core.files import shipped
 from puzzlekit.draw.markup import figure
 from puzzlekit.studies import figures
 
-Row = Mapping[str, Any]
+Row: TypeAlias = Mapping[str, Any]
+Pairing: TypeAlias = Mapping[str, Any]
+
+# The names of the figures that are shares, from 0 to 1.
 SHARES = re.compile(r"reached \d+|first cards.*|.*wins|.*the game")
-MEDIAN_ERROR = 1.253 / 1.349  # of a median of one game, in widths of the middle half
+FIRST_CARDS_A_GAME = 3  # Sushi Go has three rounds
+# In a normal distribution, the standard error of a median is 1.253 σ / √n, and the quartiles
+# are 1.349 σ apart.
+MEDIAN_ERROR = 1.253 / 1.349
+# Where our rows keep the ends of an interval.
+INTERVAL_ENDS = {"mean": ("low", "high"), "median": ("median low", "median high")}
 
 
 class Claim(NamedTuple):
+    """One published figure and ours, ready to print."""
+
     name: str
-    row: str  # of ours
+    row: str  # the name of our row
     published: str
     ours: str
-    games: int
+    games: int  # that we played
     verdict: str
 
 
 def studies() -> dict[str, Any]:
+    """What data/claims.toml says of each study, by the name of its game."""
     return tomllib.loads((shipped("data") / "claims.toml").read_text(encoding="utf-8"))
 
 
 def study(name: str) -> dict[str, Any]:
-    if name not in studies():
-        raise unknown("study of", name, studies())
-    return dict(studies()[name])
+    """What data/claims.toml says of the study of this game."""
+    known = studies()
+    if name not in known:
+        raise unknown("study of", name, known)
+    return dict(known[name])
 
 
-def claims(game: str, ours: Mapping[str, Row]) -> Iterator[Claim]:
-    """A table of the file is matched with each published row that its pattern fits."""
-    published = (
-        figures.stored("published", game)["rows"]
-        if game in figures.games_with_figures("published")
-        else {}
-    )
-    for table in study(game)["tables"]:
-        if "says" in table:
-            yield _in_words(table, ours[table["ours"]])
-            continue
-        for name, theirs in published.items():
-            if match := re.fullmatch(table["published"], name):
-                row = match.expand(table["ours"])
-                yield from (
-                    _claim(name, key, table, theirs, row, ours[row]) for key in _keys(table, theirs)
-                )
-
-
-def _keys(table: Row, theirs: Row) -> list[str]:
-    wanted = table.get("figures", "mean" if "mean" in theirs else "median")
-    return [key for key in _flat(theirs) if re.fullmatch(wanted, key)]
-
-
-def _flat(row: Row) -> dict[str, Any]:
-    cards = {f"first cards, {card}": share for card, share in row.get("first cards", {}).items()}
-    return {key: value for key, value in row.items() if key != "first cards"} | cards
-
-
-def _claim(name: str, key: str, table: Row, theirs: Row, row: str, ours: Row) -> Claim:
-    value, estimate = _flat(theirs)[key], estimate_of(ours, key)
-    doubt = _doubt(theirs, key, estimate, ours["games"])
-    reach = math.hypot(
-        doubt,
-        estimate.value - estimate.low if value < estimate.value else estimate.high - estimate.value,
-    )
-    if abs(value - estimate.value) <= max(reach, table.get("within", 0)):
-        verdict = "matches"
-    elif table.get("beats") and estimate.value > value:
-        verdict = f"beaten, by {table['beats']}"
-    else:
-        verdict = f"differs: {table.get('why', 'we know of no reason')}"
-    is_share = SHARES.fullmatch(key) or ours["measure"] == "win"
-    show = (lambda n: f"{n:.1%}") if is_share else figure
-    interval = f" ({show(estimate.low)} to {show(estimate.high)})" * (
-        0 < estimate.high - estimate.low < math.inf
-    )
-    label = f"{name}: {key} {ours['measure']}" if key in ("mean", "median") else f"{name}: {key}"
-    return Claim(
-        label, row, show(value), f"{show(estimate.value)}{interval}", ours["games"], verdict
-    )
+def claims(game: str, our_rows: Mapping[str, Row]) -> Iterator[Claim]:
+    """The claims of a game's study, each judged by the rows that we have measured."""
+    published_rows = {}
+    if game in figures.games_with_figures("published"):
+        published_rows = figures.stored("published", game)["rows"]
+    for pairing in study(game)["tables"]:
+        if "says" in pairing:
+            yield _claim_in_words(pairing, our_rows[pairing["ours"]])
+        else:
+            yield from _claims_in_figures(pairing, published_rows, our_rows)
 
 
 def estimate_of(row: Row, key: str) -> Estimate:
-    value = _flat(row)[key]
+    """One figure of a row of ours, with its 95% interval. If it has none, both ends are itself."""
+    value = _flattened(row)[key]
     if SHARES.fullmatch(key):
-        trials = row["games"] * (3 if key.startswith("first cards") else 1)
+        trials = row["games"]
+        if key.startswith("first cards"):
+            trials *= FIRST_CARDS_A_GAME
         return statistics.rate(round(value * trials), trials)
-    ends = {"mean": "", "median": "median "}.get(key, "none")
-    return Estimate(value, row.get(f"{ends}low", value), row.get(f"{ends}high", value))
+    if key in INTERVAL_ENDS:
+        low, high = INTERVAL_ENDS[key]
+        return Estimate(value, row.get(low, value), row.get(high, value))
+    return Estimate(value, value, value)
 
 
-def _doubt(theirs: Row, key: str, ours: Estimate, our_games: int) -> float:
+def _claim_in_words(pairing: Pairing, ours: Row) -> Claim:
+    mean = estimate_of(ours, "mean")
+    found = f"{figure(mean.value)} ({mean.interval()}) {ours['measure']}"
+    if ours["cut off"]:
+        found += f"; {ours['cut off']} games cut off"
+    return Claim(
+        name=pairing["about"],
+        row=pairing["ours"],
+        published=pairing["says"],
+        ours=found,
+        games=ours["games"],
+        verdict=pairing["verdict"],
+    )
+
+
+def _claims_in_figures(
+    pairing: Pairing, published_rows: Mapping[str, Row], our_rows: Mapping[str, Row]
+) -> Iterator[Claim]:
+    """A claim for each figure that the pairing asks for, in each published row that it fits."""
+    for name, theirs in published_rows.items():
+        match = re.fullmatch(pairing["published"], name)
+        if not match:
+            continue
+        our_name = match.expand(pairing["ours"])
+        for key in _keys_to_compare(pairing, theirs):
+            ours = our_rows[our_name]
+            is_share = bool(SHARES.fullmatch(key)) or ours["measure"] == "win"
+            what = f"{key} {ours['measure']}" if key in ("mean", "median") else key
+            yield Claim(
+                name=f"{name}: {what}",
+                row=our_name,
+                published=_as_text(_flattened(theirs)[key], is_share),
+                ours=_with_interval(estimate_of(ours, key), is_share),
+                games=ours["games"],
+                verdict=_verdict(pairing, theirs, ours, key),
+            )
+
+
+def _keys_to_compare(pairing: Pairing, theirs: Row) -> list[str]:
+    average = "mean" if "mean" in theirs else "median"
+    pattern = pairing.get("figures", average)
+    return [key for key in _flattened(theirs) if re.fullmatch(pattern, key)]
+
+
+def _flattened(row: Row) -> dict[str, Any]:
+    """The row, with a figure such as "first cards, tempura" for each card in its "first cards"."""
+    flat = dict(row)
+    for card, share in flat.pop("first cards", {}).items():
+        flat[f"first cards, {card}"] = share
+    return flat
+
+
+def _verdict(pairing: Pairing, theirs: Row, ours: Row, key: str) -> str:
+    """Two figures match if they differ by no more than their margins of error together."""
+    published = _flattened(theirs)[key]
+    estimate = estimate_of(ours, key)
+    if published < estimate.value:
+        our_margin = estimate.value - estimate.low
+    else:
+        our_margin = estimate.high - estimate.value
+    their_margin = _published_margin(theirs, key, estimate, ours["games"])
+    tolerance = max(math.hypot(their_margin, our_margin), pairing.get("within", 0))
+
+    if abs(published - estimate.value) <= tolerance:
+        return "matches"
+    if pairing.get("beats") and estimate.value > published:
+        return f"beaten, by {pairing['beats']}"
+    return f"differs: {pairing.get('why', 'we know of no reason')}"
+
+
+def _published_margin(theirs: Row, key: str, ours: Estimate, our_games: int) -> float:
     """Half the width of the published figure's own interval, as far as the study lets us tell."""
     if "games" not in theirs:
         return 0
     if key == "median" and "upper quartile" in theirs:
         spread = theirs["upper quartile"] - theirs["lower quartile"]
         return float(Z * MEDIAN_ERROR * spread / math.sqrt(theirs["games"]))
-    return (ours.high - ours.low) / 2 * math.sqrt(our_games / theirs["games"])
+    # Take it that their games vary as much as ours.
+    our_margin = (ours.high - ours.low) / 2
+    return our_margin * math.sqrt(our_games / theirs["games"])
 
 
-def _in_words(table: Row, ours: Row) -> Claim:
-    cut_off = f"; {ours['cut off']} games cut off" * bool(ours["cut off"])
-    found = f"{estimate_of(ours, 'mean')} {ours['measure']}{cut_off}".replace("95%: ", "")
-    return Claim(
-        table["about"], table["ours"], table["says"], found, ours["games"], table["verdict"]
-    )
+def _as_text(value: float, is_share: bool) -> str:
+    return f"{value:.1%}" if is_share else figure(value)
+
+
+def _with_interval(estimate: Estimate, is_share: bool) -> str:
+    value, low, high = (_as_text(number, is_share) for number in estimate)
+    has_interval = 0 < estimate.high - estimate.low < math.inf
+    return f"{value} ({low} to {high})" if has_interval else value

@@ -22,12 +22,15 @@ def measured(game: str) -> "pd.DataFrame":
 
 
 def games_with_figures(kind: str) -> list[str]:
+    """The games that have figures of a kind, which is "published" or "measured"."""
     return sorted(path.stem for path in (shipped("data") / kind).glob("*.json"))
 
 
 def stored(kind: str, game: str) -> dict[str, Any]:
-    if game not in games_with_figures(kind):
-        raise unknown(f"game with {kind} figures called", game, games_with_figures(kind))
+    """A game's file of figures: its `source`, its `rows`, and those to put on the `scoreboard`."""
+    games = games_with_figures(kind)
+    if game not in games:
+        raise unknown(f"game with {kind} figures called", game, games)
     return FIGURES.read(shipped("data") / kind / f"{game}.json")
 
 
@@ -35,6 +38,7 @@ def _table(kind: str, game: str) -> "pd.DataFrame":
     import pandas as pd
 
     figures = stored(kind, str(game))
-    table = pd.DataFrame(list(figures["rows"].values()), list(figures["rows"]))
+    rows = figures["rows"]
+    table = pd.DataFrame(list(rows.values()), index=list(rows))
     table.attrs["source"] = figures["source"]
     return table

@@ -1,7 +1,8 @@
 """The scoreboard: a learner's games and agents, among the studies' results and the kit's."""
 
 from collections import defaultdict
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from puzzlekit.arena import statistics
 from puzzlekit.arena.replay import Replay
@@ -16,6 +17,16 @@ from puzzlekit.game import Agent, AnyGame, as_game, make
 from puzzlekit.studies import figures
 
 
+class Line(NamedTuple):
+    """One player's line in the table of a game."""
+
+    player: str
+    whose: str
+    mean: float
+    interval: str
+    games: str
+
+
 def play_yourself(
     game: AnyGame | str, seed: int | None = None, *, against: Agent | str | None = None
 ) -> Any:
@@ -23,67 +34,112 @@ def play_yourself(
     from puzzlekit.widgets.board import BoardWidget
 
     game = as_game(game)
-    name = spec_of(game.name, game.options)
+    spec = spec_of(game.name, game.options)
+    if seed is not None:
+        seed = whole("seed", seed)
 
-    def keep(replay: Replay) -> str:
-        player = _against("your own games", *replay.agents[1:2])
+    def keep_score(replay: Replay) -> str:
+        _, *rivals = replay.agents
+        name = _against("your own games", rivals[0] if rivals else None)
+        score = replay.result[_headline(spec)]
         try:
-            records.keep_entry(Entry(name, player, True, [replay.result[_headline(name)]]))
+            records.keep_entry(Entry(spec, name, by_hand=True, scores=[score]))
         except PuzzlekitError as error:
             return f"Your score was not saved. {error}"
         return "It is on your scoreboard."
 
-    return BoardWidget(game, None if seed is None else whole("seed", seed), keep, against)
+    return BoardWidget(game, seed, keep_score, against)
 
 
 def own_games(game: AnyGame | str) -> list[float]:
     """The results of the games that you have finished by hand."""
     game = as_game(game)
-    name, entries = spec_of(game.name, game.options), records.entries()[0]
-    return [score for e in entries if e.by_hand and e.game == name for score in e.scores]
+    spec = spec_of(game.name, game.options)
+    entries, _ = records.entries()
+    scores = []
+    for entry in entries:
+        if entry.by_hand and entry.game == spec:
+            scores += entry.scores
+    return scores
 
 
 def record(name: str, results: Results, exercise: str | None = None) -> None:
     """Put an agent on your scoreboard; with `exercise`, only once that is solved."""
     if not isinstance(results, Results):
         raise PuzzlekitError(f"record takes a name and what pk.evaluate returns, not {results!r}.")
-    if exercise is None or records.attempt(catalogue.exercise(exercise).id).status == "right":
-        game = spec_of(results.run.game, results.run.options)
-        scores = results.column(_headline(game)).tolist()
-        records.keep_entry(
-            Entry(game, _against(str(name), results.run.against), False, scores, results.cut_off)
-        )
+    if exercise is not None and not _is_solved(exercise):
+        return
+    spec = spec_of(results.run.game, results.run.options)
+    entry = Entry(
+        game=spec,
+        name=_against(str(name), results.run.against),
+        by_hand=False,
+        scores=results.column(_headline(spec)).tolist(),
+        cut_off=results.cut_off,
+    )
+    records.keep_entry(entry)
 
 
 def scoreboard() -> Html:
     """Your games and agents, ranked among the study's results and the kit's own agents."""
     entries, problems = records.entries()
-    yours: dict[tuple[str, str, bool], list[Entry]] = defaultdict(list)
+    all_lines = [
+        *_your_lines(entries),
+        *_stored_lines("published", whose="the study"),
+        *_stored_lines("measured", whose="the kit"),
+    ]
+    by_game = defaultdict(list)
+    for spec, line in all_lines:
+        by_game[spec].append(line)
+    parts = [_ranking(spec, by_game[spec]) for spec in sorted(by_game)]
+    parts += [paragraph(problem) for problem in problems]
+    return stack(*parts)
+
+
+def _is_solved(exercise: str) -> bool:
+    return records.attempt(catalogue.exercise(exercise).id).status == "right"
+
+
+def _your_lines(entries: list[Entry]) -> Iterator[tuple[str, Line]]:
+    """The game and the line of each of your players, with all of its entries together."""
+    groups = defaultdict(list)
     for entry in entries:
-        yours[entry.game, entry.name, entry.by_hand].append(entry)
-    rows: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
-    for (game, name, _), group in yours.items():
+        groups[entry.game, entry.name, entry.by_hand].append(entry)
+    for (spec, name, _), group in groups.items():
         scores = [score for entry in group for score in entry.scores]
-        mean, cut_off = statistics.mean(scores), sum(entry.cut_off for entry in group)
-        games = _games(len(scores), cut_off)
-        rows[game].append((name, "★ you", mean.value, mean.interval(), games))
-    for kind, whose in (("published", "the study"), ("measured", "the kit")):
-        for game in figures.games_with_figures(kind):
-            stored = figures.stored(kind, game)
-            for name in stored["scoreboard"]:
-                row = stored["rows"][name]
-                rows[row.get("game", game)].append(_stored_row(name, whose, row))
-    return stack(*(_board(game, rows[game]) for game in sorted(rows)), *map(paragraph, problems))
+        mean = statistics.mean(scores)
+        games = _games(len(scores), cut_off=sum(entry.cut_off for entry in group))
+        yield spec, Line(name, "★ you", mean.value, mean.interval(), games)
 
 
-def _against(player: str, rival: str | None = None) -> str:
-    return f"{player}, against {rival}" if rival else player
+def _stored_lines(kind: str, whose: str) -> Iterator[tuple[str, Line]]:
+    """The game and the line of each row that the files of figures put on the scoreboard."""
+    for game in figures.games_with_figures(kind):
+        stored = figures.stored(kind, game)
+        for name in stored["scoreboard"]:
+            row = stored["rows"][name]
+            yield row.get("game", game), _stored_line(name, whose, row)
 
 
-def _board(game: str, rows: list[tuple[Any, ...]]) -> Html:
-    header = ["player", "whose", f"mean {_headline(game)}", "95% interval", "games"]
-    ranked = sorted(rows, key=lambda row: -row[2])
-    return stack(paragraph(game, bold=True), table(header, ranked, left=2))
+def _stored_line(name: str, whose: str, row: dict[str, Any]) -> Line:
+    """A study may give only a median, and no interval or number of games."""
+    player = row.get("player", name)
+    if "mean" in row:
+        average = row["mean"]
+    else:
+        average = row["median"]
+        player += " (its median)"
+    interval = ""
+    if "low" in row:
+        interval = statistics.Estimate(average, row["low"], row["high"]).interval()
+    games = _games(row["games"], row.get("cut off", 0)) if "games" in row else ""
+    return Line(player, whose, average, interval, games)
+
+
+def _ranking(spec: str, lines: list[Line]) -> Html:
+    header = ["player", "whose", f"mean {_headline(spec)}", "95% interval", "games"]
+    ranked = sorted(lines, key=lambda line: -line.mean)
+    return stack(paragraph(spec, bold=True), table(header, ranked, left=2))
 
 
 def _headline(spec: str) -> str:
@@ -94,14 +150,9 @@ def _headline(spec: str) -> str:
         return "score"
 
 
-def _stored_row(name: str, whose: str, row: dict[str, Any]) -> tuple[Any, ...]:
-    interval = (
-        statistics.Estimate(row["mean"], row["low"], row["high"]).interval() if "low" in row else ""
-    )
-    games = _games(row["games"], row.get("cut off", 0)) if "games" in row else ""
-    player = row.get("player", name) + " (its median)" * ("mean" not in row)
-    return player, whose, row.get("mean", row.get("median")), interval, games
+def _against(player: str, rival: str | None) -> str:
+    return f"{player}, against {rival}" if rival else player
 
 
 def _games(count: int, cut_off: int) -> str:
-    return f"{count:,}" + (f" ({cut_off:,} cut off)" if cut_off else "")
+    return f"{count:,} ({cut_off:,} cut off)" if cut_off else f"{count:,}"

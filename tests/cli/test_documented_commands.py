@@ -73,9 +73,9 @@ def test_a_quick_reproduction_plays_new_games_and_takes_slow_rows_as_stored(monk
 def test_a_full_reproduction_gives_the_stored_figures_and_resumes(tmp_path):
     stored = figures.stored("measured", "drop7")["rows"]
     for name in stored.keys() - {"stanford, random"}:
-        measuring.keep(tmp_path, "drop7", name, stored[name] | {"games": 7})
+        measuring.save_row(tmp_path, "drop7", name, stored[name] | {"games": 7})
     said("reproduce", "drop7", "--full", "--out", tmp_path)
-    rows = measuring.kept(tmp_path, "drop7")
+    rows = measuring.saved_rows(tmp_path, "drop7")
     assert rows["best"]["games"] == 7
     assert rows["stanford, random"] | {"ms a move": 0} == stored["stanford, random"] | {
         "ms a move": 0
