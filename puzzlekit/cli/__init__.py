@@ -15,15 +15,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    *(lessons.start, lessons.validate, lessons.update, lessons.reset, doctor.doctor),
-    *(agents.evaluate, agents.train, reproduce.reproduce),
-    *(teaching.release, teaching.grade, teaching.tournament, lessons.export, lessons.build),
-):
+COMMANDS = (
+    # For a learner
+    lessons.start,
+    lessons.validate,
+    lessons.update,
+    lessons.reset,
+    doctor.doctor,
+    # For experiments
+    agents.evaluate,
+    agents.train,
+    reproduce.reproduce,
+    # For an instructor
+    teaching.release,
+    teaching.grade,
+    teaching.tournament,
+    lessons.export,
+    lessons.build,
+)
+for command in COMMANDS:
     app.command()(command)
 
 
 def main() -> None:
+    """Run the command. Bad input ends it with a message, and no traceback."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows code page lacks most characters

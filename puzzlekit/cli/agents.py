@@ -1,14 +1,13 @@
 """The commands that play and train agents."""
 
-import codecs
 import contextlib
 import os
 import re
-import runpy
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from types import ModuleType
+from typing import Annotated, Any
 
 import typer
 
@@ -17,6 +16,7 @@ from puzzlekit.arena.clusters import cluster
 from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.core.settings import parse_pairs
+from puzzlekit.core.text import read_text
 from puzzlekit.game import Agent, make
 
 INTERRUPTED = 130  # the usual exit status after Ctrl-C
@@ -120,10 +120,7 @@ def _functions_in(path: Path) -> dict[str, Agent]:
         raise PuzzlekitError(f"There is no file {path}.")
     sys.path.insert(0, str(path.resolve().parent))  # so that it can import its neighbours
     try:
-        if path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            raise SyntaxError("Python cannot read UTF-16. Save the file as UTF-8.")
-        # A module name that cannot be imported makes joblib send the functions themselves.
-        names = runpy.run_path(str(path), run_name="<agent file>")
+        names = _run_file(path)
     except (Exception, SystemExit) as error:
         raise PuzzlekitError(f"Running {path} raised {type(error).__name__}: {error}") from error
     return {
@@ -131,3 +128,16 @@ def _functions_in(path: Path) -> dict[str, Agent]:
         for name, value in names.items()
         if callable(value) and not name.startswith("__")
     }
+
+
+def _run_file(path: Path) -> dict[str, Any]:
+    """Run a Python file, and return its global variables."""
+    # A module name that cannot be imported makes joblib send the functions themselves.
+    module = ModuleType("<agent file>")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module  # a dataclass looks its module up while it is being made
+    try:
+        exec(compile(read_text(path), path, "exec"), vars(module))
+    finally:
+        del sys.modules[module.__name__]
+    return vars(module)

@@ -12,12 +12,13 @@ import typer
 
 from puzzlekit.arena.evaluation import evaluate
 from puzzlekit.arena.workers import job_count
-from puzzlekit.cli.lessons import OWN_KERNEL
+from puzzlekit.cli.lessons import OWN_JUPYTER_KERNEL
 from puzzlekit.core.compile_cache import cache_root
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.extras import EXTRAS
 from puzzlekit.core.files import shipped, writable
 from puzzlekit.course import catalogue
+from puzzlekit.course.lesson import SOLUTIONS
 from puzzlekit.game import GAMES, make
 
 REINSTALL = "Run `python start.py` again, or reinstall puzzlekit."
@@ -28,6 +29,7 @@ def doctor() -> None:
     print(f"puzzlekit {metadata.version('puzzlekit')}, in {shipped('data').parent}")
     print(f"Python {platform.python_version()}, at {sys.executable}")
     print(f"{platform.platform()}; text is {sys.stdout.encoding}\n")
+    # Each returns what it found, or raises an error that says what is wrong.
     checks: dict[str, Callable[[], str]] = {
         "libraries": _libraries,
         "extras": _extras,
@@ -35,26 +37,27 @@ def doctor() -> None:
         "compiled code": _cache,
         "games": _games,
         "workers": _workers,
-        "Jupyter kernel": _kernel,
+        "Jupyter kernel": _jupyter_kernel,
     }
     problems = 0
     for name, check in checks.items():
         try:
             print(f"ok       {name}: {check()}", flush=True)
         except Exception as error:
-            cause = (
-                error if isinstance(error, PuzzlekitError) else f"{type(error).__name__}: {error}"
-            )
+            cause = str(error)
+            if not isinstance(error, PuzzlekitError):
+                cause = f"{type(error).__name__}: {error}"
             print(f"PROBLEM  {name}: {cause}", flush=True)
             problems += 1
     print(f"\n{problems} to fix." if problems else "\nAll is well.")
-    raise typer.Exit(bool(problems))
+    raise typer.Exit(1 if problems else 0)
 
 
 def _libraries() -> str:
     from packaging.requirements import Requirement
 
-    found, wrong = [], []
+    found = []
+    wrong = []
     for needed in map(Requirement, metadata.requires("puzzlekit") or []):
         if needed.marker and not needed.marker.evaluate({"extra": ""}):
             continue
@@ -72,17 +75,17 @@ def _libraries() -> str:
 
 
 def _extras() -> str:
-    """Doing without one is no fault, but one that is there must load."""
-    told = []
+    """The optional libraries. It is no fault to lack one, but one that is there must load."""
+    found = []
     for extra, modules in EXTRAS.items():
         for module, library in modules.items():
             version = import_module(module).__version__ if find_spec(module) else "is not installed"
-            told.append(f"{library} {version} ({extra})")
-    return ", ".join(told)
+            found.append(f"{library} {version} ({extra})")
+    return ", ".join(found)
 
 
 def _lessons() -> str:
-    is_whole_course = shipped("solutions").exists()
+    is_whole_course = SOLUTIONS.exists()
     lessons = catalogue.lessons() if is_whole_course else catalogue.present()
     if not lessons:
         raise PuzzlekitError(f"There are none. {REINSTALL}")
@@ -90,7 +93,9 @@ def _lessons() -> str:
     for lesson in lessons.values():
         if not lesson.notebook_path.exists():
             raise PuzzlekitError(f"{lesson.file_name} is missing. {REINSTALL}")
-        exercises += len([catalogue.key_of(exercise) for exercise in lesson.exercises])
+        for exercise in lesson.exercises:
+            catalogue.key_of(exercise)  # which fails if the key is missing or damaged
+            exercises += 1
     return f"{len(lessons)} lessons, {exercises} exercises"
 
 
@@ -115,18 +120,18 @@ def _workers() -> str:
     return f"{jobs} can play at once"
 
 
-def _kernel() -> str:
+def _jupyter_kernel() -> str:
     from jupyter_client.blocking.client import BlockingKernelClient
     from jupyter_client.manager import run_kernel
 
-    os.environ.update(OWN_KERNEL)  # try the kernel that `puzzlekit start` would
+    os.environ.update(OWN_JUPYTER_KERNEL)  # as `puzzlekit start` does
     with run_kernel(kernel_name="python3", extra_arguments=["--log-level=ERROR"]) as client:
         reply = cast(BlockingKernelClient, client).execute_interactive(
             "import puzzlekit", timeout=120, output_hook=lambda _: None
         )
     if reply["content"]["status"] != "ok":
         raise PuzzlekitError(
-            f"the python3 kernel cannot import puzzlekit ({reply['content']['evalue']}). "
+            f"the python3 Jupyter kernel cannot import puzzlekit ({reply['content']['evalue']}). "
             "Open the course with `puzzlekit start`, which uses this Python."
         )
     return "starts, and imports puzzlekit"

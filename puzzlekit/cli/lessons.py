@@ -1,4 +1,7 @@
-"""The commands that hand out and build the lessons."""
+"""The commands that hand out and build the lessons.
+
+What is slow to import is imported inside the command that needs it, so that the others start fast.
+"""
 
 import os
 import signal
@@ -10,13 +13,14 @@ from typing import Annotated
 import typer
 
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
-from puzzlekit.course.notebooks.handout import copy_lessons
+from puzzlekit.course.notebooks import handout
+from puzzlekit.course.progress import records
 from puzzlekit.grading.marking import validation
 
-# Otherwise a "python3" kernel from another installation could run the lessons.
-OWN_KERNEL = {"JUPYTER_PREFER_ENV_PATH": "1"}
+DEFAULT_FOLDER = Path("puzzlekit-course")
+# Otherwise a "python3" Jupyter kernel from another installation could run the lessons.
+OWN_JUPYTER_KERNEL = {"JUPYTER_PREFER_ENV_PATH": "1"}
 REMARKS = {
     "updated": "is now the newer version; you had not changed it",
     "kept": "has your work in it, and is left as it is",
@@ -24,14 +28,13 @@ REMARKS = {
     "`puzzlekit update` carries it into the newer one",
 }
 Folder = Annotated[
-    Path | None, typer.Option(help="Where your lessons are. [default: here, or puzzlekit-course]")
+    Path | None, typer.Option(help=f"Where your lessons are. [default: here, or {DEFAULT_FOLDER}]")
 ]
+OneOrAllLessons = Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")]
 
 
 def start(
-    folder: Annotated[Path, typer.Argument(help="Where you keep your work.")] = Path(
-        "puzzlekit-course"
-    ),
+    folder: Annotated[Path, typer.Argument(help="Where you keep your work.")] = DEFAULT_FOLDER,
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="Only print the address.")
     ] = False,
@@ -40,36 +43,39 @@ def start(
     ] = False,
 ) -> None:
     """Copy the lessons to a folder, never over a changed file, and open JupyterLab there."""
-    outcomes = copy_lessons(folder)
+    outcomes = handout.copy_lessons(folder)
     for name, outcome in outcomes.items():
         if outcome in REMARKS:
             print(f"{name} {REMARKS[outcome]}.")
     print(f"The {len(outcomes)} lessons are in {folder.resolve()}", flush=True)
-    if not copy_only:
-        from puzzlekit.course.notebooks import front_page
+    if copy_only:
+        return
+    from puzzlekit.course.notebooks import front_page
 
-        front_page.write(folder)
-        has_begun = (folder / ".puzzlekit" / "exercises").exists()
-        first = front_page.NAME if has_begun else min(outcomes)
-        raise typer.Exit(_run_jupyterlab(folder, first, no_browser))
+    front_page.write(folder)
+    has_begun = (folder / records.FOLDER / records.ATTEMPTS_FOLDER).exists()
+    first_page = front_page.NAME if has_begun else min(outcomes)
+    raise typer.Exit(_run_jupyterlab(folder, first_page, no_browser))
 
 
-def update(
-    lesson: Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")] = None,
-    folder: Folder = None,
-) -> None:
+def update(lesson: OneOrAllLessons = None, folder: Folder = None) -> None:
     """Carry your answers into the course's current lessons. Your old files go to backups/."""
     from puzzlekit.course.notebooks import updating
 
-    folder, problems = _working_folder(folder), 0
-    here = [n for n, each in catalogue.present().items() if (folder / each.file_name).exists()]
-    for number in [catalogue.lesson(lesson).number] if lesson else here:
+    folder = _working_folder(folder)
+    if lesson:
+        lessons = [catalogue.lesson(lesson)]
+    else:
+        present = catalogue.present().values()
+        lessons = [each for each in present if (folder / each.file_name).exists()]
+    status = 0
+    for each in lessons:
         try:
-            print(updating.update(folder, number))
+            print(updating.update(folder, each.number))
         except PuzzlekitError as error:
             print(error)
-            problems += 1
-    raise typer.Exit(bool(problems))
+            status = 1
+    raise typer.Exit(status)
 
 
 def reset(
@@ -78,7 +84,7 @@ def reset(
     """Get a fresh copy of a lesson. Your old file goes to backups/."""
     from puzzlekit.course.notebooks import updating
 
-    print(updating.reset(_working_folder(folder), catalogue.lesson(lesson).number))
+    print(updating.reset(_working_folder(folder), lesson))
 
 
 def validate(
@@ -88,21 +94,7 @@ def validate(
     print(validation.validate(notebook))
 
 
-def _working_folder(given: Path | None) -> Path:
-    for folder in [given] if given else [Path(), Path("puzzlekit-course")]:
-        is_ours = folder.resolve() in (shipped("lessons").resolve(), shipped("solutions").resolve())
-        if not is_ours and (
-            (folder / ".puzzlekit").is_dir() or any(folder.glob("[0-9][0-9]_*.ipynb"))
-        ):
-            return folder
-    raise PuzzlekitError(
-        "Your lessons are not here. Name the folder that holds them, with --folder."
-    )
-
-
-def build(
-    lesson: Annotated[str | None, typer.Argument(help="Such as 08. [default: all]")] = None,
-) -> None:
+def build(lesson: OneOrAllLessons = None) -> None:
     """Make the notebooks, the keys and the packed checks from the folders in solutions/source."""
     from puzzlekit.course.building import build
 
@@ -117,14 +109,34 @@ def export(folder: Annotated[Path, typer.Argument(help="Where the pages go.")]) 
     print(f"Open {site.export(folder)}")
 
 
-def _run_jupyterlab(folder: Path, first_lesson: str, no_browser: bool) -> int:
-    # -P keeps a learner's own file, such as random.py, from standing in for Jupyter's imports.
-    command = [sys.executable, "-P", "-m", "jupyterlab", "--LabApp.news_url=None"]
-    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
-    command += [f"--LabApp.default_url=/lab/tree/{first_lesson}", *["--no-browser"] * no_browser]
+def _working_folder(given: Path | None) -> Path:
+    """The folder that holds the learner's lessons."""
+    candidates = [given] if given else [Path(), DEFAULT_FOLDER]
+    for folder in candidates:
+        has_lessons = (folder / records.FOLDER).is_dir() or any(folder.glob("[0-9][0-9]_*.ipynb"))
+        if has_lessons and not handout.is_generated(folder):
+            return folder
+    raise PuzzlekitError(
+        "Your lessons are not here. Name the folder that holds them, with --folder."
+    )
+
+
+def _run_jupyterlab(folder: Path, first_page: str, no_browser: bool) -> int:
+    """Run JupyterLab until it is stopped, and return its exit status."""
+    command = [
+        sys.executable,
+        "-P",  # or a learner's own file, such as random.py, could replace one of Jupyter's imports
+        "-m",
+        "jupyterlab",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.default_url=/lab/tree/{first_page}",
+    ]
+    if no_browser:
+        command.append("--no-browser")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in a container, where Jupyter would refuse to start
-    lab = subprocess.Popen(command, cwd=folder, env=os.environ | OWN_KERNEL)
+    lab = subprocess.Popen(command, cwd=folder, env=os.environ | OWN_JUPYTER_KERNEL)
     signal.signal(signal.SIGTERM, lambda *_: lab.terminate())  # or the server would outlive us
     while True:
         try:

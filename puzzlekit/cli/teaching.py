@@ -1,4 +1,7 @@
-"""The commands of an instructor."""
+"""The commands of an instructor.
+
+The grader is imported inside the commands that need it, so that the others start fast.
+"""
 
 import tempfile
 from pathlib import Path
@@ -12,12 +15,15 @@ from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.settings import parse_pairs
 from puzzlekit.course import catalogue
 from puzzlekit.game import make
-from puzzlekit.grading.tournaments.packing import MOVE_MS, TOURNAMENT_MOVES
+from puzzlekit.grading import course_file
+from puzzlekit.grading.tournaments import rules
 
 CourseFile = Annotated[
     Path | None,
     typer.Option(
-        "--course", metavar="FILE", help="The course file. [default: course.toml, made if need be]"
+        "--course",
+        metavar="FILE",
+        help=f"The course file. [default: {course_file.DEFAULT_PATH}, made if need be]",
     ),
 ]
 
@@ -40,22 +46,20 @@ def release(
     ] = False,
 ) -> None:
     """Write the students' bundle, with no solution in it, and a course file for you."""
-    from puzzlekit.grading import course_file, release
+    from puzzlekit.grading import release
     from puzzlekit.grading.platforms import nbgrader_source
 
-    named = [name.strip() for names in lessons or [] for name in names.split(",")]
-    numbers, path = (
-        sorted({catalogue.lesson(name).number for name in named or catalogue.lessons()}),
-        course or Path("course.toml"),
-    )
+    names = ",".join(lessons).split(",") if lessons else list(catalogue.lessons())
+    numbers = sorted({catalogue.lesson(name.strip()).number for name in names})
+    course_path = course or course_file.DEFAULT_PATH
     if nbgrader:
-        for written in nbgrader_source.export(folder, numbers, course_file.read_or_make(path)):
-            print(f"Wrote {written}")
+        for path in nbgrader_source.export(folder, numbers, course_file.read_or_make(course_path)):
+            print(f"Wrote {path}")
         return
-    release.check_folder(folder, path)
-    release.release(folder, numbers, course_file.read_or_make(path))
+    release.check_folder(folder, course_path)
+    release.release(folder, numbers, course_file.read_or_make(course_path))
     print(f"{folder} holds lessons {', '.join(numbers)}. Zip it, and hand it out.")
-    print(f"{path} holds your private seed, points and limits. Keep it to yourself.")
+    print(f"{course_path} holds your private seed, points and limits. Keep it to yourself.")
 
 
 def grade(
@@ -84,7 +88,15 @@ def grade(
     from puzzlekit.grading.grade import Grading
 
     grading = Grading(
-        submissions, lesson, out, course, gradebook, column, students or (), assistants or (), jobs
+        submissions,
+        lesson,
+        out,
+        course_path=course,
+        gradebook_path=gradebook,
+        column=column,
+        students=students or (),
+        assistants=assistants or (),
+        jobs=jobs,
     )
     try:
         for line in grading.run():
@@ -102,14 +114,15 @@ def tournament(
         typer.Option("--game", help="Such as 2048. [default: the course file's capstone]"),
     ] = None,
     options: Options = None,
-    games: Annotated[int, typer.Option(help="For each entry.")] = 100,
-    move_ms: Annotated[float, typer.Option(help="The time for a move, on average.")] = MOVE_MS,
-    max_moves: Annotated[int, typer.Option(help="Cut a game off here.")] = TOURNAMENT_MOVES,
+    games: Annotated[int, typer.Option(help="For each entry.")] = rules.GAMES,
+    move_ms: Annotated[
+        float, typer.Option(help="The time for a move, on average.")
+    ] = rules.MOVE_MS,
+    max_moves: Annotated[int, typer.Option(help="Cut a game off here.")] = rules.MAX_MOVES,
     course: CourseFile = None,
     jobs: Jobs = None,
 ) -> None:
     """Play every entry on the same private seeds, and write a leaderboard."""
-    from puzzlekit.grading.grade import course_at
     from puzzlekit.grading.platforms import intake
     from puzzlekit.grading.sandbox import isolation
     from puzzlekit.grading.tournaments import leaderboard
@@ -117,20 +130,24 @@ def tournament(
     from puzzlekit.grading.tournaments.tournament import Tournament
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        submissions = intake.collect(entries, Path(scratch), (out, course or Path("course.toml")))
-        settings, path = course_at(course, out)
-        if not (spec := game_name or settings.capstone):
-            raise PuzzlekitError(f"Name the game, with --game or as capstone in {path}.")
-        game, budget = (
-            make(spec, **parse_pairs(options or [])),
-            number("--move-ms", move_ms, 0, 60_000),
-        )
-        counts = whole("--games", games, 2, 100_000), whole("--max-moves", max_moves, 1)
-        hidden = entries, out, path
+        skip = [out, course or course_file.DEFAULT_PATH]
+        submissions = intake.collect(entries, Path(scratch), skip)
+        course_path = course_file.locate(course, out)
+        settings = course_file.read_or_make(course_path)
+        game_name = game_name or settings.capstone
+        if not game_name:
+            raise PuzzlekitError(f"Name the game, with --game or as capstone in {course_path}.")
         contest = Tournament(
-            game, counts[0], settings.seed, settings.limits, budget / 1000, counts[1], hidden
+            game=make(game_name, **parse_pairs(options or [])),
+            move_ms=number("--move-ms", move_ms, 0, 60_000),
+            games=whole("--games", games, 2, 100_000),
+            max_moves=whole("--max-moves", max_moves, 1),
+            course_seed=settings.seed,
+            limits=settings.limits,
+            hidden=[entries, out, course_path],
         )
-        print(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED, flush=True)
-        standings = contest.run(list(map(entry_of, submissions)), job_count(jobs))
+        print(isolation.notice(), flush=True)
+        standings = contest.run([entry_of(each) for each in submissions], job_count(jobs))
     leaderboard.write(out, contest, standings)
-    print(f"{leaderboard.standings_table(contest, standings)}\nWrote {out / 'leaderboard.html'}")
+    print(leaderboard.standings_table(contest, standings))
+    print(f"Wrote {out / leaderboard.PAGE}")

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from puzzlekit.core.errors import FileError
+from puzzlekit.core.text import read_text
 
 PathLike: TypeAlias = str | os.PathLike[str]
 Fields: TypeAlias = dict[str, Any]
@@ -106,7 +107,7 @@ class Format:
     def read(self, path: PathLike) -> Fields:
         with self.reading(path):
             _refuse_over(MAX_JSON_BYTES, Path(path).stat().st_size, path)
-            return self._checked(json.loads(Path(path).read_bytes()), path)
+            return self._checked(json.loads(read_text(Path(path))), path)
 
     def write_arrays(
         self, path: PathLike, fields: Mapping[str, Any], arrays: Arrays, compress: bool = True

@@ -12,8 +12,11 @@ from puzzlekit.course.checking.exercise import Exercise
 CHECKS = Format("lesson checks", 1)  # the fields of a Lesson
 KEY = Format("exercise key", 1)
 
-SOURCES = shipped("solutions") / "source"
+NOTEBOOKS = shipped("lessons")
+SOLUTIONS = shipped("solutions")  # a class's bundle does not have this
+SOURCES = SOLUTIONS / "source"
 BUILT_CHECKS = shipped("data") / "checks"
+BUILT_KEYS = shipped("data") / "exercises"
 
 
 @dataclass(frozen=True)
@@ -76,12 +79,12 @@ class Lesson:
     @property
     def notebook_path(self) -> Path:
         """The notebook that a learner starts from."""
-        return shipped("lessons") / self.file_name
+        return NOTEBOOKS / self.file_name
 
     @property
     def worked_notebook_path(self) -> Path:
         """Only a checkout has this."""
-        return shipped("solutions") / self.file_name
+        return SOLUTIONS / self.file_name
 
     @property
     def source_folder(self) -> Path:
@@ -94,4 +97,4 @@ class Lesson:
 
     @property
     def key_path(self) -> Path:
-        return shipped("data") / "exercises" / f"{self.number}.json"
+        return BUILT_KEYS / f"{self.number}.json"

@@ -1,1 +1,1 @@
-"""Submissions in; marks, feedback and tournaments out."""
+"""Submissions in; marks, feedback and tournaments out. `grade.py` shows how the parts fit."""

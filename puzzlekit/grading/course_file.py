@@ -1,22 +1,27 @@
 """The instructor's course file: the private seed, points, limits, and rules for late work."""
 
 import datetime
-import json
 import math
 import secrets
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from puzzlekit.core.errors import FileError, PuzzlekitError, number, unknown, whole
 from puzzlekit.core.files import write_text
+from puzzlekit.core.text import read_text
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.game import make
+from puzzlekit.grading.sandbox.limits import Limits
 
+DEFAULT_PATH = Path("course.toml")
 VERSION = 1
 MAX_BYTES = 1_000_000
+TOP_SETTINGS = ("version", "seed", "dropped", "capstone")
+TABLES = ("limits", "points", "late", "due", "extensions")
 TEMPLATE = """# Keep this file from your students: its seed makes the cases that they are marked on.
 version = {version}
 seed = {seed}
@@ -24,9 +29,9 @@ dropped = []  # exercises that do not count, such as ["08.4"]
 # capstone = "2048-cramped"  # the one game of lesson 18 and its tournament
 
 [limits]  # for each exercise
-seconds = 20
-memory_mb = 2000
-output_mb = 20
+seconds = {limits.seconds}
+memory_mb = {limits.memory_mb}
+output_mb = {limits.output_mb}
 
 [points]  # in place of the usual. A written question counts only if it is named here.
 # "08.2" = 5
@@ -44,16 +49,11 @@ percent_a_day = 0  # of the marks earned, for each day or part of one
 
 
 @dataclass(frozen=True)
-class Limits:
-    seconds: float = 20
-    memory_mb: float = 2000
-    output_mb: float = 20
-
-
-@dataclass(frozen=True)
 class Course:
+    """The settings in a course file. `TEMPLATE` says what each one means."""
+
     seed: int
-    limits: Limits = Limits()
+    limits: Limits = field(default_factory=Limits)
     points: dict[str, float] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()
     percent_a_day: float = 0
@@ -62,101 +62,148 @@ class Course:
     capstone: str | None = None
 
     def exercises(self, lesson: str) -> list[Exercise]:
-        return [e for e in catalogue.lesson(lesson).exercises if e.id not in self.dropped]
+        """The lesson's exercises that count."""
+        return [each for each in catalogue.lesson(lesson).exercises if each.id not in self.dropped]
 
-    def worth(self, lesson: str) -> dict[str, float]:
-        """Of each exercise, and then of each written question that counts."""
-        written = sorted(
-            i for i in self.points if i.startswith(f"{lesson}.q") and i not in self.dropped
-        )
-        usual = {exercise.id: exercise.points for exercise in self.exercises(lesson)}
-        return {id_: self.points.get(id_, usual.get(id_, 0)) for id_ in [*usual, *written]}
+    def written_questions(self, lesson: str) -> list[str]:
+        """The IDs of the lesson's written questions that count."""
+        with_points = [item for item in self.points if item.startswith(f"{lesson}.q")]
+        return sorted(item for item in with_points if item not in self.dropped)
+
+    def max_points(self, lesson: str) -> dict[str, float]:
+        """What each exercise that counts is out of, and then each written question, by ID."""
+        points = {}
+        for exercise in self.exercises(lesson):
+            points[exercise.id] = self.points.get(exercise.id, exercise.points)
+        for question in self.written_questions(lesson):
+            points[question] = self.points[question]
+        return points
 
     def days_late(
         self, lesson: str, handed_in: datetime.datetime | None, flagged: bool, names: list[str]
     ) -> int:
-        """Where a platform says only that work is late, that counts as one day."""
-        days = float(flagged)
+        """The days by which work is late, less any extension for a student of these names.
+
+        Where a platform has only `flagged` it as late, that counts as one day.
+        """
         if handed_in and lesson in self.due:
             days = (handed_in - self.due[lesson]) / datetime.timedelta(days=1)
-        excused = max((self.extensions.get(name.casefold(), 0) for name in names), default=0)
-        return max(0, math.ceil(days - excused))
+        else:
+            days = 1 if flagged else 0
+        extension = max((self.extensions.get(name.casefold(), 0) for name in names), default=0)
+        return max(0, math.ceil(days - extension))
+
+
+def locate(given: Path | None, out: Path) -> Path:
+    """The course file that is given; or else the one in `out`, or here; or else a new path."""
+    if given:
+        if not given.is_file():
+            raise FileError(f"There is no course file {given}.")
+        return given
+    if DEFAULT_PATH.is_file() and not (out / DEFAULT_PATH).is_file():
+        return DEFAULT_PATH
+    return out / DEFAULT_PATH
 
 
 def read_or_make(path: Path) -> Course:
+    """Read a course file. If there is none, first write one with a new private seed."""
     if not path.exists():
-        write_text(path, TEMPLATE.format(version=VERSION, seed=2**32 + secrets.randbits(48)))
+        seed = 2**32 + secrets.randbits(48)
+        write_text(path, TEMPLATE.format(version=VERSION, seed=seed, limits=Limits()))
     return read(path)
 
 
 def read(path: Path) -> Course:
+    """Read a course file. Whatever is wrong with it raises a FileError that names the cause."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise PuzzlekitError(f"A course file has at most {MAX_BYTES:,} bytes.")
-        content = path.read_bytes()
-        return _course(tomllib.loads(content.decode(json.detect_encoding(content))))
-    except UnicodeDecodeError:
-        raise FileError(f"{path}: Save it as UTF-8.") from None
+        text = read_text(path)
+        if "\0" in text:
+            raise PuzzlekitError("It is not a text file. Save it as UTF-8.")
+        return _course(tomllib.loads(text))
     except (OSError, ValueError) as error:
         raise FileError(f"{path}: {error}") from None
 
 
 def _course(fields: dict[str, Any]) -> Course:
-    tables = ("limits", "points", "late", "due", "extensions")
-    _only(fields, ("version", "seed", "dropped", "capstone", *tables))
+    _refuse_unknown(fields, TOP_SETTINGS + TABLES)
     if whole("version", fields.get("version", VERSION), 1) > VERSION:
         raise PuzzlekitError("It is from a later puzzlekit. Upgrade puzzlekit to read it.")
-    if wrong := [name for name in tables if not isinstance(fields.get(name, {}), dict)]:
-        raise PuzzlekitError(f"{wrong[0]} must be a heading, [{wrong[0]}], with its lines below.")
-    limits, points, late, due, extensions = (_flat(fields.get(name, {})) for name in tables)
-    _only(limits, tuple(vars(Limits())))
-    _only(late, ("percent_a_day",))
-    dropped, capstone = fields.get("dropped", []), fields.get("capstone")
-    if not isinstance(dropped, list) or not isinstance(capstone, (str, type(None))):
+    tables = {name: _table(fields, name) for name in TABLES}
+    _refuse_unknown(tables["limits"], list(asdict(Limits())))
+    _refuse_unknown(tables["late"], ["percent_a_day"])
+
+    dropped = fields.get("dropped", [])
+    capstone = fields.get("capstone")
+    if not isinstance(dropped, list) or not isinstance(capstone, str | None):
         raise PuzzlekitError(
             'dropped must be a list such as ["08.4"], and capstone text in quotes.'
         )
     if capstone:
-        make(capstone)
+        make(capstone)  # which refuses an unknown game
+
     return Course(
-        whole("seed", fields.get("seed"), 1, 2**62),
-        Limits(**{name: number(name, value, 0.1, 10**6) for name, value in limits.items()}),
-        {_item(id_): number(f"The points of {id_}", n, 0, 10**6) for id_, n in points.items()},
-        tuple(map(_item, dropped)),
-        number("percent_a_day", late.get("percent_a_day", 0), 0, 100),
-        {catalogue.lesson(lesson).number: _moment(when) for lesson, when in due.items()},
-        {n.casefold(): number(f"The extension of {n}", d, 0, 1000) for n, d in extensions.items()},
-        capstone,
+        seed=whole("seed", fields.get("seed"), 1, 2**62),
+        limits=Limits(
+            **{name: number(name, limit, 0.1, 10**6) for name, limit in tables["limits"].items()}
+        ),
+        points={
+            _item_id(item): number(f"The points of {item}", points, 0, 10**6)
+            for item, points in tables["points"].items()
+        },
+        dropped=tuple(_item_id(item) for item in dropped),
+        percent_a_day=number("percent_a_day", tables["late"].get("percent_a_day", 0), 0, 100),
+        due={
+            catalogue.lesson(lesson).number: _deadline(when)
+            for lesson, when in tables["due"].items()
+        },
+        extensions={
+            name.casefold(): number(f"The extension of {name}", days, 0, 1000)
+            for name, days in tables["extensions"].items()
+        },
+        capstone=capstone,
     )
 
 
-def _flat(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Without its quotes, TOML takes 08.2 or ana.lopez for a table within a table."""
-    flat: dict[str, Any] = {}
+def _table(fields: dict[str, Any], name: str) -> dict[str, Any]:
+    table = fields.get(name, {})
+    if not isinstance(table, dict):
+        raise PuzzlekitError(f"{name} must be a heading, [{name}], with its lines below.")
+    return _flattened(table)
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A table with dotted keys. Without quotes, TOML takes 08.2 for a table within a table."""
+    flat = {}
     for key, value in table.items():
-        flat |= (
-            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-        )
+        if isinstance(value, dict):
+            flat.update(_flattened(value, f"{prefix}{key}."))
+        else:
+            flat[prefix + key] = value
     return flat
 
 
-def _only(fields: dict[str, Any], names: tuple[str, ...]) -> None:
+def _refuse_unknown(fields: dict[str, Any], known: Sequence[str]) -> None:
     for name in fields:
-        if name not in names:
-            raise unknown("setting called", name, names)
+        if name not in known:
+            raise unknown("setting called", name, known)
 
 
-def _item(id_: object) -> str:
-    lesson, _, rest = str(id_).partition(".")
+def _item_id(item: object) -> str:
+    """The full ID of an exercise or a written question: "08.q1", from "8.q1"."""
+    lesson, _, rest = str(item).partition(".")
     if not rest.startswith("q"):
-        return catalogue.exercise(id_).id
+        return catalogue.exercise(item).id
+    question = f"{lesson.zfill(2)}.{rest}"
     questions = catalogue.lesson(lesson).written_questions
-    if (item := f"{lesson.zfill(2)}.{rest}") not in questions:
-        raise unknown("written question", id_, questions)
-    return item
+    if question not in questions:
+        raise unknown("written question", item, questions)
+    return question
 
 
-def _moment(when: object) -> datetime.datetime:
+def _deadline(when: object) -> datetime.datetime:
+    """A due date as a moment. A date without a time means the end of that day."""
     if isinstance(when, datetime.datetime) and when.tzinfo is None:
         return when
     if type(when) is datetime.date:

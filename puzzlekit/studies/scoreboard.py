@@ -43,7 +43,7 @@ def play_yourself(
         name = _against("your own games", rivals[0] if rivals else None)
         score = replay.result[_headline(spec)]
         try:
-            records.keep_entry(Entry(spec, name, by_hand=True, scores=[score]))
+            records.save_entry(Entry(spec, name, by_hand=True, scores=[score]))
         except PuzzlekitError as error:
             return f"Your score was not saved. {error}"
         return "It is on your scoreboard."
@@ -77,7 +77,7 @@ def record(name: str, results: Results, exercise: str | None = None) -> None:
         scores=results.column(_headline(spec)).tolist(),
         cut_off=results.cut_off,
     )
-    records.keep_entry(entry)
+    records.save_entry(entry)
 
 
 def scoreboard() -> Html:

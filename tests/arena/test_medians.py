@@ -44,6 +44,6 @@ def test_own_games_are_those_played_by_hand_with_the_same_options():
         ("suika", False, 40),
         ("suika:height=200", True, 50),
     ]:
-        records.keep_entry(records.Entry(game, "me", by_hand, [score]))
+        records.save_entry(records.Entry(game, "me", by_hand, [score]))
     assert sorted(pk.own_games("suika")) == [10, 30]
     assert pk.own_games(pk.make("suika", height=200)) == [50]

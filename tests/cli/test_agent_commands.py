@@ -74,7 +74,7 @@ def test_against_names_the_other_seats(run, monkeypatch):
     assert [(row["seat"], row["win"]) for row in json.loads(out)["games"]] == [(0, 0.5), (1, 0.5)]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_an_agent_file_may_be_saved_as_windows_does(run, tmp_path, encoding):
     path = tmp_path / "my agents" / "COPY.PY"
     path.write_text(f"# café\n{AGENTS}", encoding=encoding, newline="\r\n")
@@ -137,7 +137,7 @@ def test_bad_input_gives_a_message_and_no_output(run, arguments, message):
     ("text", "message"),
     [
         (b"def agent(:", "SyntaxError"),
-        ("agent = len".encode("utf-16"), "Save the file as UTF-8"),
+        (b"PK\x03\x04\x00\x00", "null bytes"),
         (b"import nowhere_to_be_found", "No module named"),
         (b"raise SystemExit(0)", "SystemExit"),
     ],

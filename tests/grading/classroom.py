@@ -7,6 +7,7 @@ import zipfile
 
 import nbformat
 
+from puzzlekit.course import cell_ids
 from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.grading.grade import Grading
@@ -25,13 +26,14 @@ def notebook(rates=None, *extra, lesson=LESSON, worked=True):
     """With `rates` in the cell of exercise 01.3, and the extra cells at the end."""
     book = copy.deepcopy(_notebook(lesson, worked))
     if rates is not None:
-        cell_of(book, "answer-01-3").source = rates
+        cell_of(book, "01.3").source = rates
     book.cells += map(nbformat.v4.new_code_cell, extra)
     return book
 
 
-def cell_of(book, id_):
-    return next(cell for cell in book.cells if cell.id == id_)
+def cell_of(book, item):
+    """The cell that answers an exercise or a written question."""
+    return next(cell for cell in book.cells if cell.id == cell_ids.answer(item))
 
 
 def as_bytes(content):

@@ -5,10 +5,11 @@ from classroom import folder_of, zip_of
 
 import puzzlekit as pk
 from puzzlekit.grading import course_file
-from puzzlekit.grading.platforms import intake
+from puzzlekit.grading.platforms import intake, unpacking
 from puzzlekit.grading.platforms.gradebook import Gradebook
 from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.reports.grades import Row
+from puzzlekit.grading.sandbox.limits import Limits
 
 
 def students_in(tmp_path, *names):
@@ -75,7 +76,7 @@ def test_a_zip_with_a_path_that_leaves_the_folder_is_refused(tmp_path, name):
 
 
 def test_a_zip_past_the_size_is_refused_before_it_is_unpacked(tmp_path, monkeypatch):
-    monkeypatch.setattr(intake, "MAX_BYTES", 1)
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 1)
     with pytest.raises(pk.PuzzlekitError, match="too large"):
         students_in(tmp_path, "ana.ipynb", "bo.ipynb")
     assert not list((tmp_path / "scratch").iterdir())
@@ -105,6 +106,8 @@ FORMS = {
     "plain": lambda text: text.encode(),
     "BOM and CRLF": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
     "tabs, UTF-16": lambda text: text.replace(",", "\t").replace("\t ", ", ").encode("utf-16"),
+    "UTF-16, big-endian": lambda text: f"\ufeff{text}".encode("utf-16-be"),
+    "only Latin-1": lambda text: text.replace("Roe", "Ro\x81").encode("latin-1"),
     "European": lambda text: (
         text.replace(",", ";")
         .replace("; ", ", ")
@@ -176,7 +179,7 @@ def course_of(tmp_path, text, encoding="utf-8"):
     return course_file.read(tmp_path / "course.toml")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32-be", "cp1252"])
 def test_a_version_1_course_file_sets_points_and_lateness(tmp_path, encoding):
     text = """version = 1
         seed = 5
@@ -190,17 +193,22 @@ def test_a_version_1_course_file_sets_points_and_lateness(tmp_path, encoding):
         "José" = 1
     """
     course = course_of(tmp_path, text, encoding)
-    assert list(course.worth("01")) == ["01.1", "01.3", "01.4", "01.q1"]
-    assert course.worth("01")["01.1"] == 5
+    assert list(course.max_points("01")) == ["01.1", "01.3", "01.4", "01.q1"]
+    assert course.max_points("01")["01.1"] == 5
     handed_in = datetime.datetime(2027, 3, 2, 12, 0, 1)
     assert [course.days_late("01", handed_in, False, [n]) for n in ("bo", "josé")] == [2, 1]
     assert [course.days_late("01", None, True, [n]) for n in ("bo", "josé")] == [1, 0]
+
+
+def test_a_new_course_file_has_the_default_limits(tmp_path):
+    assert course_file.read_or_make(tmp_path / "course.toml").limits == Limits()
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("", "seed"),
+        ("PK\x03\x04\x00\x00", "not a text file"),
         ("seed = 0", "at least 1"),
         ("seed = 5\nversion = 2", "later puzzlekit"),
         ("seed = 5\n[limit]", "limits"),

@@ -3,8 +3,10 @@ from classroom import as_bytes, folder_of, grade, notebook
 
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
-from puzzlekit.course.notebooks.answers import Work
+from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.grading.marking import examiner
+
+pytestmark = pytest.mark.notebook
 
 each_lesson = pytest.mark.parametrize("lesson", catalogue.lessons())
 
@@ -23,7 +25,7 @@ def test_the_solution_gets_every_mark_and_the_untouched_notebook_none(lesson, tm
 @each_lesson
 def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
     exercises = catalogue.lesson(lesson).exercises
-    paper = examiner.Paper.private(lesson, 4711, exercises)
+    key = examiner.AnswerKey.private(lesson, 4711, exercises)
     for exercise in exercises:
         known, expected = {}, catalogue.key_of(exercise)["expected"]
         for part in exercise.parts:
@@ -32,12 +34,12 @@ def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
         answers = marking.examine(
             exercise, lambda c, k=known: k.get(repr(c), {"error": "KeyError"}), 4711
         )
-        assert examiner.judged(paper, exercise, answers, examiner.Outcome()).share(exercise) == 0
+        assert examiner.judge(key, exercise, answers, examiner.Outcome()).share(exercise) == 0
 
 
 @each_lesson
 def test_none_of_a_lessons_own_experiments_is_run_for_an_answer(lesson):
-    work = Work.of(as_bytes(notebook(lesson=lesson)))
+    parsed = ParsedNotebook.from_bytes(as_bytes(notebook(lesson=lesson)))
     for exercise in catalogue.lesson(lesson).exercises:
-        others = [s.text for s in work.needed_by(exercise.function) if not s.defines]
+        others = [s.text for s in parsed.needed_by(exercise.function) if not s.is_definition]
         assert not [text for text in others if "pk." in text.replace("pk.make", "")]

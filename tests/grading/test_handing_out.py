@@ -1,3 +1,5 @@
+import re
+import shutil
 import sys
 
 import nbformat
@@ -13,7 +15,7 @@ from puzzlekit.course.notebooks import updating
 from puzzlekit.grading import course_file
 from puzzlekit.grading.platforms import nbgrader_source
 
-NAME = "01_random_baselines.ipynb"
+NAME = catalogue.lesson("01").file_name
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +46,7 @@ def test_a_bundle_has_the_chosen_lessons_and_no_solution_or_secret(bundle):
             assert not [m for m in SOLUTION.finditer(cell.source) if " ".join(m[2].split()) in text]
 
 
+@pytest.mark.notebook
 def test_the_bundle_works_by_itself(bundle, tmp_path):
     env = {"PYTHONPATH": str(bundle), "PYTHONDONTWRITEBYTECODE": "1"}
     puzzlekit("start", tmp_path, "--copy-only", cwd=tmp_path, env=env)
@@ -60,6 +63,31 @@ def test_the_bundle_works_by_itself(bundle, tmp_path):
     )
 
 
+def in_bundle(bundle, code, cwd):
+    """What some code prints, when it is run with the bundle's own package."""
+    env = {"PYTHONPATH": str(bundle), "PYTHONDONTWRITEBYTECODE": "1"}
+    return run(sys.executable, "-P", "-c", f"import puzzlekit as pk\n{code}", cwd=cwd, env=env)
+
+
+def test_a_bundle_gives_a_working_stand_in_but_shows_no_solution(bundle, tmp_path):
+    code = "rates = pk.use('01.3', len); print(rates([2, 4, 4, 8], [4])[4]); pk.solution('01.3')"
+    standing_in, rate, *solution = in_bundle(bundle, code, tmp_path).splitlines()
+    assert "the kit stands in" in standing_in
+    assert float(rate) == 0.75
+    assert solution == ['This copy of the course has no solutions. Try `pk.hint("01.3")`.']
+
+
+def test_a_bundle_unpacked_over_an_older_one_still_checks_the_older_lessons(bundle, tmp_path):
+    puzzlekit("release", "older", "--lesson", "00", cwd=tmp_path)
+    both = shutil.copytree(bundle, tmp_path / "older", dirs_exist_ok=True)
+    first = "lambda game, state, rng: game.actions(state)[0]"
+    code = f"pk.check('00.2', {first}); pk.use('00.1', len); print(pk.progress())"
+    said = in_bundle(both, code, tmp_path)
+    assert "00.2 is not right yet" in said
+    assert "the kit stands in" in said
+    assert re.findall(r"^(\d\d)_", said, re.MULTILINE) == ["00", "01", "05"]
+
+
 def test_a_release_never_covers_other_files_or_holds_the_seed(tmp_path):
     folder_of(tmp_path, {"mine/notes.txt": "x"})
     assert "neither empty" in puzzlekit("release", "mine", cwd=tmp_path, status=1)
@@ -71,7 +99,7 @@ def test_the_nbgrader_source_has_solutions_and_a_graded_cell_for_each_exercise(t
     [path] = nbgrader_source.export(tmp_path, ["01"], course)
     cells = [cell for cell in nbformat.read(path, 4).cells if "nbgrader" in cell.metadata]
     assert sum(c.metadata.nbgrader.get("points", 0) for c in cells) == sum(
-        course.worth("01").values()
+        course.max_points("01").values()
     )
     assert all("BEGIN SOLUTION" in c.source for c in cells if c.metadata.nbgrader.solution)
     with pytest.raises(pk.PuzzlekitError, match="already exists"):
@@ -81,20 +109,18 @@ def test_the_nbgrader_source_has_solutions_and_a_graded_cell_for_each_exercise(t
 def test_update_carries_answers_and_own_cells_into_the_corrected_lesson(tmp_path):
     old = notebook(RATES + RIGHT_RATES, "my = 'notes'", worked=False)
     old.cells[0].source = "# An older title"
-    cell_of(old, "answer-01-2").source = cell_of(old, "answer-01-2").source.replace(
-        "The scores", "Old"
-    )
-    cell_of(old, "answer-01-q1").source += " Mine."
+    cell_of(old, "01.2").source = cell_of(old, "01.2").source.replace("The scores", "Old")
+    cell_of(old, "01.q1").source += " Mine."
     moved = nbformat.v4.new_code_cell("def mean_interval(scores):\n    return 1, 2")
     old.cells.insert(5, moved)
     folder_of(tmp_path, {NAME: old})
     assert "3 of your answers" in updating.update(tmp_path, "01")
     new, fresh = nbformat.read(tmp_path / NAME, 4), notebook(worked=False)
     assert new.cells[0] == fresh.cells[0]
-    assert cell_of(new, "answer-01-2") == cell_of(fresh, "answer-01-2")
-    assert cell_of(new, "answer-01-3").source == RATES + RIGHT_RATES
-    assert cell_of(new, "answer-01-4").source == moved.source
-    assert cell_of(new, "answer-01-q1").source.endswith("Mine.")
+    assert cell_of(new, "01.2") == cell_of(fresh, "01.2")
+    assert cell_of(new, "01.3").source == RATES + RIGHT_RATES
+    assert cell_of(new, "01.4").source == moved.source
+    assert cell_of(new, "01.q1").source.endswith("Mine.")
     assert len(new.cells) == len(fresh.cells) + 1
     assert "my = 'notes'" in [cell.source for cell in new.cells]
     assert (tmp_path / "backups/01_random_baselines.1.ipynb").read_bytes() == as_bytes(old)
@@ -113,7 +139,8 @@ def test_reset_keeps_every_backup_and_update_leaves_a_damaged_file_alone(tmp_pat
     assert (tmp_path / NAME).read_bytes() == catalogue.lesson("01").notebook_path.read_bytes()
 
 
-def test_validate_grades_the_saved_file_and_warns_when_the_kernel_is_ahead(tmp_path):
+@pytest.mark.notebook
+def test_validate_grades_the_saved_file_and_warns_when_the_jupyter_kernel_is_ahead(tmp_path):
     path = folder_of(tmp_path, {NAME: notebook(RATES + "    return 0")}) / NAME
     check = f"print(pk.validate({str(path)!r}))"
     cells = ["import puzzlekit as pk", RATES + "    return 0", check, RATES + RIGHT_RATES, check]

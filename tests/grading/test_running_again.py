@@ -7,10 +7,11 @@ import pytest
 from classroom import RATES, cell_of, folder_of, grade, notebook, rows_of, save_rows, zip_of
 
 import puzzlekit as pk
-from puzzlekit.course.notebooks.answers import Work
-from puzzlekit.grading.marking import batch
-from puzzlekit.grading.marking import similarity as likeness
+from puzzlekit.course.notebooks.answers import ParsedNotebook
+from puzzlekit.grading.marking import batch, similarity
 from puzzlekit.grading.marking.examiner import Outcome
+
+pytestmark = pytest.mark.notebook
 
 SETTINGS = '[points]\n"01.q1" = 2\n[late]\npercent_a_day = 50\n[extensions]\n"13" = 1'
 ANSWER = "=1+1 <script>alert(1)</script>"
@@ -18,7 +19,7 @@ ANSWER = "=1+1 <script>alert(1)</script>"
 
 def with_written(text):
     book = notebook(RATES + "    return 0")
-    cell_of(book, "answer-01-q1").source = f"**Question 1.** Why?\n\n{text}"
+    cell_of(book, "01.q1").source = f"**Question 1.** Why?\n\n{text}"
     return book
 
 
@@ -114,7 +115,7 @@ def test_another_lesson_needs_another_folder(base):
 def test_an_interrupted_run_resumes_and_a_time_out_is_tried_again_alone(tmp_path, monkeypatch):
     calls = []
 
-    def examine(paper, exercise, work, kernel):
+    def examine(key, exercise, notebook, sandbox):
         calls.append(exercise.id)
         if len(calls) == 5:
             raise KeyboardInterrupt
@@ -132,22 +133,22 @@ def test_an_interrupted_run_resumes_and_a_time_out_is_tried_again_alone(tmp_path
 
 
 def test_a_copy_with_new_names_is_near_and_another_way_is_not():
-    code = cell_of(notebook(), "answer-01-2").source
+    code = cell_of(notebook(), "01.2").source
     renamed = code.replace("ordered", "xs").replace("place", "p").replace('"""The', '"""My')
     other = code.replace(
         "ordered[below] + (place - below) *", "max(map(abs, [sum(scores)])) * len(str(3)) -"
     )
-    prints = {
-        name: likeness.prints_of(text)
+    fingerprints = {
+        name: similarity.fingerprint(text)
         for name, text in zip("abc", (code, renamed, other), strict=True)
     }
-    assert likeness.groups(prints | {"d": frozenset(), "e": frozenset()}) == [["a", "b"]]
+    assert similarity.groups(fingerprints | {"d": frozenset(), "e": frozenset()}) == [["a", "b"]]
 
 
 def test_an_answer_under_another_name_or_in_a_cell_below_its_question_is_found():
     book = notebook(None, "def better(a, b): return 1", "tile_rates = better", worked=False)
-    at = book.cells.index(cell_of(book, "answer-01-q1"))
+    at = book.cells.index(cell_of(book, "01.q1"))
     book.cells.insert(at + 1, nbformat.v4.new_markdown_cell("Below. \ud800"))
-    work = Work.of(json.dumps(book).encode())
-    assert [s.text for s in work.needed_by("tile_rates")][-1] == "tile_rates = better"
-    assert work.written("01") == {"01.q1": "Below. ?", "01.q2": ""}
+    parsed = ParsedNotebook.from_bytes(json.dumps(book).encode())
+    assert [s.text for s in parsed.needed_by("tile_rates")][-1] == "tile_rates = better"
+    assert parsed.written_answers("01") == {"01.q1": "Below. ?", "01.q2": ""}

@@ -28,6 +28,7 @@ def tournament(tmp_path, source, *options):
     return said, {row["student"]: row for row in rows_of(tmp_path / "out/results.csv")}, page
 
 
+@pytest.mark.notebook
 def test_a_misdeed_forfeits_that_game_alone_and_equal_entries_tie(tmp_path):
     cells = [nbformat.v4.new_code_cell(code) for code in ("while True: pass", FIRST)]
     misdeeds = {
@@ -68,6 +69,7 @@ def test_a_misdeed_forfeits_that_game_alone_and_equal_entries_tie(tmp_path):
     assert "4711" not in page.partition("Replays")[0]
 
 
+@pytest.mark.notebook
 def test_sushi_go_entries_play_each_other_and_see_only_their_views(tmp_path):
     honest = (
         AGENT + "    assert state.viewer == game.player(state)\n    return game.actions(state)[0]\n"
@@ -106,6 +108,7 @@ print(pk.play("2048", mine).score)
 """
 
 
+@pytest.mark.notebook
 def test_pack_takes_the_code_and_the_present_values_from_a_notebook(tmp_path, monkeypatch):
     cells = NOTEBOOK.replace("PATH", repr(str(tmp_path / "entry.zip"))).split("# %%")
     ran = notebooks.executed(
@@ -119,6 +122,35 @@ def test_pack_takes_the_code_and_the_present_values_from_a_notebook(tmp_path, mo
     packed = runpy.run_path("agent.py")
     assert "unused" not in packed
     assert pk.play("2048", packed["agent"]).score == int(said.split()[-1])
+
+
+WITH_A_STAND_IN = """
+import puzzlekit as pk
+quartiles = pk.use("01.2", len)
+def mine(game, state, rng):
+    return min(game.actions(state), key=lambda a: quartiles(game.afterstate(state, a)[0].tiles)[2])
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "stand_in"),
+    [
+        (WITH_A_STAND_IN, "stand_in_01_2 as quartiles"),
+        ("import puzzlekit as pk\nmine = pk.use('01.1', len)", "stand_in_01_1 as agent"),
+    ],
+    ids=["uses one", "is one"],
+)
+@pytest.mark.notebook
+def test_pack_takes_an_agent_with_a_stand_in(code, stand_in, tmp_path):
+    (tmp_path / "mine.py").write_text(code, encoding="utf-8")
+    agent = runpy.run_path(str(tmp_path / "mine.py"))["mine"]
+    assert "Hand in that file" in str(pk.pack("2048", agent, tmp_path / "entry.zip"))
+    with zipfile.ZipFile(tmp_path / "entry.zip") as archive:
+        script = archive.read("agent.py").decode()
+    assert f"from puzzlekit.course.checking.stand_ins import {stand_in}" in script
+    packed = {}
+    exec(script, packed)
+    assert pk.play("2048", packed["agent"]).score == pk.play("2048", agent).score
 
 
 LARGE, OBJECT = np.random.default_rng(0).random(10**6), object()

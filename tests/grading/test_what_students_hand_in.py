@@ -14,6 +14,8 @@ from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.grading.sandbox import isolation
 
+pytestmark = pytest.mark.notebook
+
 LIMITS = "[limits]\nseconds = 3\nmemory_mb = 700\noutput_mb = 1"
 EXERCISE = catalogue.exercise("01.3")
 OTHERS = sum(e.points for e in catalogue.lesson("01").exercises) - EXERCISE.points
@@ -47,7 +49,7 @@ COSTS_ONE_EXERCISE = {
 
 def rearranged(change):
     book = notebook(RATES + RIGHT_RATES)
-    change(book.cells, book.cells.index(cell_of(book, "answer-01-3")))
+    change(book.cells, book.cells.index(cell_of(book, "01.3")))
     return book
 
 
@@ -97,6 +99,8 @@ FULL_MARKS = {
     ),
     "renamed.ipynb.json": notebook(),
     "text.ipynb.txt": as_bytes(notebook()).decode().encode("utf-16"),
+    "no BOM.ipynb": as_bytes(notebook()).decode().encode("utf-16-be"),
+    "windows.py": as_script(notebook(None, "# Zoë’s")).encode("cp1252", "replace"),
     "script.py": as_script(notebook()),
     "earlier.ipynb": (shipped("tests") / "stored" / "lesson_01_v1.json").read_bytes(),
     "=李 &amp;.ipynb": notebook(),
@@ -104,6 +108,7 @@ FULL_MARKS = {
 FLAGGED = {
     "wrong lesson.ipynb": (notebook(lesson="05"), "It is lesson 05, not 01"),
     "paper.pdf": (b"%PDF-1.7", "PDF"),
+    "essay.docx": (b"PK\x03\x04\x14\x00\x06\x00\xe9", "neither a notebook nor Python"),
     "empty.ipynb": (b"", "empty"),
     "half.ipynb": (as_bytes(notebook())[:5000], "cut off"),
     "broken.zip": (b"PK", "not a zip"),
@@ -121,7 +126,13 @@ def marked(tmp_path_factory):
         + "    from puzzlekit.course.checking.stand_ins import stand_in\n"
         + "    return stand_in('01.3')(top_tiles, levels)"
     )
-    mistaken = cell_of(notebook(), "answer-01-3").source.replace(">=", "==")
+    files["importer.ipynb"] = notebook(
+        "from puzzlekit.course.checking.stand_ins import stand_in_01_3 as tile_rates"
+    )
+    files["wrapper.ipynb"] = notebook(
+        "kits = pk.use('01.3', len)\n" + RATES + "    return kits(top_tiles, levels)"
+    )
+    mistaken = cell_of(notebook(), "01.3").source.replace(">=", "==")
     files["mistaken.ipynb"] = notebook(mistaken)
     return base / "out", grade(folder_of(base / "in", files), base / "out", LIMITS)[1]
 
@@ -176,7 +187,14 @@ def test_the_report_finds_copies_and_calls_on_the_kit(marked):
     copies, borrowed = report.split("Near copies")[1].split("call on the kit")
     assert "the public solution" in copies
     assert "borrower" in borrowed
+    assert "importer" in borrowed
+    assert "wrapper" in borrowed
     assert "scratch" not in borrowed.partition("Written answers")[0]
+
+
+@pytest.mark.parametrize("student", ["borrower", "importer", "wrapper"])
+def test_a_stand_in_runs_in_the_sandbox(marked, student):
+    assert "It raised" not in marked[1][student]["notes"]
 
 
 def test_an_isolated_answer_reaches_no_network_solution_seed_or_classmate(tmp_path, monkeypatch):

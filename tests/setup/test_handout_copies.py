@@ -12,8 +12,8 @@ NAME = "00_play.ipynb"
 
 @pytest.fixture
 def original(tmp_path, monkeypatch):
-    monkeypatch.setattr(handout, "shipped", lambda folder: tmp_path / "kit" / folder)
-    lesson = handout.shipped("lessons") / NAME
+    monkeypatch.setattr(handout, "NOTEBOOKS", tmp_path / "kit" / "lessons")
+    lesson = handout.NOTEBOOKS / NAME
     lesson.parent.mkdir(parents=True)
     lesson.write_bytes(b"first\nedition\n")
     return lesson

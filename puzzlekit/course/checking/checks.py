@@ -93,7 +93,7 @@ def _has_solution(exercise: Exercise) -> bool:
 def _save_progress(exercise: Exercise, **changes: Any) -> bool:
     """Returns whether it could be saved. If not, the learner is told."""
     try:
-        records.keep_attempt(exercise.id, **changes)
+        records.save_attempt(exercise.id, **changes)
     except PuzzlekitError as error:
         announce(paragraph(f"Your progress was not saved. {error}"))
         return False

@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.text import read_text
 
 _loading = threading.RLock()  # the grader's threads must not meet a module that is half run
 
@@ -60,8 +61,8 @@ def unpack(packed: str) -> str:
 def read_source(path: Path) -> str:
     """The text of a file in a lesson's folder."""
     try:
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
+        return read_text(path)
+    except OSError as error:
         raise PuzzlekitError(f"Cannot read {path}: {error}") from None
 
 

@@ -1,129 +1,181 @@
 """The answers in a learner's file, and the code that each one needs."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import NamedTuple, Self
 
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.course import catalogue
-from puzzlekit.course.notebooks.cells import cells_of
+from puzzlekit.course import catalogue, cell_ids
+from puzzlekit.course.lesson import Lesson
+from puzzlekit.course.notebooks.cells import Cell, cells_of, cells_of_script
 from puzzlekit.course.notebooks.statements import Statement, statements_of
 
 MAX_CODE = 1_000_000  # characters
+MAX_QUOTED = 200  # characters of the line that has a syntax error
+IMPORT_WITHIN = 80  # a statement counts as importing if "import" is this near its start
 UNANSWERED = "*Double-click here, and write your answer.*"
 BLOCK_START = re.compile(r"^(?=(?:def|class|import|from) |@|\w+ ?=)", re.MULTILINE)
 QUESTION = re.compile(r"\*\*Question (\d+)\.\*\*")
 
 
-@dataclass
-class Work:
-    cells: list[dict[str, Any]]  # each has an id, a cell_type and a source
-    claimed: str | None = None  # the lesson that its metadata names
-    statements: list[Statement] = field(default_factory=list)
-    broken: list[tuple[str, str]] = field(default_factory=list)  # code, and why it does not parse
+class BrokenCode(NamedTuple):
+    code: str
+    error: str  # why it does not parse
+
+
+class ParsedNotebook:
+    """A notebook or a script, with its code split into statements. None of it is run."""
+
+    def __init__(self, cells: list[Cell], claimed_lesson: str | None = None) -> None:
+        self.cells = cells
+        self.claimed_lesson = claimed_lesson  # the name in its metadata
+        self.statements: list[Statement] = []
+        self.broken: list[BrokenCode] = []
+
+        code = {index: cell.source for index, cell in enumerate(cells) if cell.cell_type == "code"}
+        if sum(map(len, code.values())) > MAX_CODE:
+            raise PuzzlekitError(f"It has more than {MAX_CODE:,} characters of code.")
+        for index, source in code.items():
+            self._parse(index, source)
 
     @classmethod
-    def of(cls, content: bytes) -> "Work":
-        """Raises PuzzlekitError if it is neither a notebook nor Python."""
-        work = cls(*cells_of(content))
-        code = [(n, c["source"]) for n, c in enumerate(work.cells) if c["cell_type"] == "code"]
-        if sum(len(source) for _, source in code) > MAX_CODE:
-            raise PuzzlekitError(f"It has more than {MAX_CODE:,} characters of code.")
-        for number, source in code:
-            work._add(number, source)
-        return work
+    def read(cls, path: Path) -> Self:
+        """Parse a file. Raises OSError, or PuzzlekitError if it is no notebook and no script."""
+        return cls.from_bytes(path.read_bytes())
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        cells, claimed_lesson = cells_of(content)
+        return cls(cells, claimed_lesson)
+
+    @classmethod
+    def from_code(cls, code: str) -> Self:
+        return cls(cells_of_script(code))
 
     def lesson(self) -> str | None:
-        """By the exercises that it defines."""
-        named = {name for s in self.statements for name in s.binds}
-        named |= set(re.findall(r"(?:def|class) (\w+)", "\n".join(code for code, _ in self.broken)))
+        """The number of the lesson with the most exercises here. The metadata breaks a tie."""
+        defined = {name for statement in self.statements for name in statement.binds}
+        for broken in self.broken:
+            defined.update(re.findall(r"(?:def|class) (\w+)", broken.code))
 
-        def fit(lesson: str) -> tuple[int, bool]:
-            found = sum(e.function in named for e in catalogue.lesson(lesson).exercises)
-            return found, catalogue.lesson(lesson).name == self.claimed
+        def evidence(lesson: Lesson) -> tuple[int, bool]:
+            exercises = sum(exercise.function in defined for exercise in lesson.exercises)
+            return exercises, lesson.name == self.claimed_lesson
 
-        best = max(catalogue.lessons(), key=fit)
-        return best if any(fit(best)) else None
+        best = max(catalogue.lessons().values(), key=evidence)
+        return best.number if any(evidence(best)) else None
 
     def definition(self, name: str) -> Statement | None:
-        """The last that counts. An untouched stub never hides an answer."""
-        found = [s for s in self.statements if name in s.binds and name not in _used(s)]
-        tried, alias = [s for s in found if not s.stub], re.compile(rf"{name} = (lambda\b|\w+$)")
-        real = [s for s in tried if s.defines or alias.match(s.text)] or tried
-        return (real or found)[-1] if found else None
+        """The last statement that defines a name. An untouched stub never hides an answer."""
+        binders = [s for s in self.statements if _binds_afresh(s, name)]
+        attempts = [s for s in binders if not s.is_stub]
+        alias = re.compile(rf"{name} = (lambda\b|\w+$)")
+        functions = [s for s in attempts if s.is_definition or alias.match(s.text)]
+        candidates = functions or attempts or binders
+        return candidates[-1] if candidates else None
 
     def syntax_error(self, name: str) -> str | None:
-        defines = re.compile(rf"^(def|class) {name}\b", re.MULTILINE)
-        return next((why for code, why in reversed(self.broken) if defines.search(code)), None)
+        """The error in the last definition of this name that does not parse, if there is one."""
+        definition = re.compile(rf"^(def|class) {name}\b", re.MULTILINE)
+        for broken in reversed(self.broken):
+            if definition.search(broken.code):
+                return broken.error
+        return None
 
     def needed_by(self, name: str) -> list[Statement]:
-        """The answer, and all that it reads, in the order to run them. Nothing else is run."""
+        """The definition of a name and all that it reads, in the order in which to run them."""
         answer = self.definition(name)
         if answer is None:
             return []
-        place = {id(statement): number for number, statement in enumerate(self.statements)}
-        end = max(place[id(s)] for s in self.statements if s.cell == answer.cell) + 1
-        needed, waiting = {place[id(answer)]}, [answer]
-        while waiting:
-            statement = waiting.pop()
-            now = end if statement.defines else place[id(statement)]
-            for read in statement.reads - {name}:
-                new = [number for number in self._making(read, now) if number not in needed]
-                needed.update(new)
-                waiting += [self.statements[number] for number in new]
-        ordered = [self.statements[number] for number in sorted(needed)]
-        return sorted(ordered, key=lambda s: not s.text.startswith(("import ", "from ")))
+        statements = self.statements
+        start = next(index for index, s in enumerate(statements) if s is answer)
+        end_of_cell = 1 + max(index for index, s in enumerate(statements) if s.cell == answer.cell)
 
-    def written(self, lesson: str) -> dict[str, str]:
+        needed = {start}
+        waiting = [start]
+        while waiting:
+            index = waiting.pop()
+            # A function reads its globals only when it is called, after the answer's cell has run.
+            read_at = end_of_cell if statements[index].is_definition else index
+            for variable in statements[index].reads - {name}:
+                new = [found for found in self._sources(variable, read_at) if found not in needed]
+                needed.update(new)
+                waiting += new
+
+        in_order = [statements[index] for index in sorted(needed)]
+        imports = [s for s in in_order if s.is_import]
+        return imports + [s for s in in_order if not s.is_import]
+
+    def written_answers(self, lesson: str) -> dict[str, str]:
         """The text of each written answer: what follows its question, also in cells added below."""
-        answers, last = dict[str, str](), ""
+        answers = {}
+        continued = None  # the question whose answer may go on in the next cell
         for cell in self.cells:
-            by_id = re.fullmatch(rf"answer-{lesson}-q(\d+)", cell["id"])
-            by_text = QUESTION.match(cell["source"].lstrip())
-            if cell["cell_type"] == "markdown" and (found := by_id or by_text):
-                text = cell["source"].strip()
-                text = text.partition("\n\n")[2] or text if by_text else text
-                answers[last := f"{lesson}.q{found[1]}"] = text.replace(UNANSWERED, "").strip()
-                last = last if by_id else ""
-            elif last and cell["cell_type"] != "code" and not re.match(r"\d\d-\d{3}$", cell["id"]):
-                answers[last] = f"{answers[last]}\n\n{cell['source']}".strip()
+            by_id = _question_by_id(cell, lesson)
+            by_text = _question_by_text(cell, lesson)
+            question = by_id or by_text
+            if question and cell.cell_type == "markdown":
+                text = cell.source.strip()
+                if by_text and "\n\n" in text:
+                    _, _, text = text.partition("\n\n")  # the first paragraph is the question
+                answers[question] = text.replace(UNANSWERED, "").strip()
+                continued = by_id
+            elif continued and cell.cell_type != "code" and not cell_ids.is_numbered(cell.id):
+                answers[continued] = f"{answers[continued]}\n\n{cell.source}".strip()
             else:
-                last = ""
+                continued = None
         return answers
 
-    def _making(self, name: str, now: int) -> list[int]:
-        """The statements that give a name the value that it has at that point."""
-        binders = [n for n, s in enumerate(self.statements) if name in s.binds]
-        earlier = [n for n in binders if n < now]
+    def _sources(self, name: str, read_at: int) -> list[int]:
+        """The indices of the statements that give a name the value that it has at `read_at`."""
+        statements = self.statements
+        binders = [index for index, s in enumerate(statements) if name in s.binds]
         if not binders:
-            return [n for n, s in enumerate(self.statements) if "*" in s.binds]
-        if self.statements[(earlier or binders)[-1]].defines:
-            last = self.definition(name)
-            return [
-                n
-                for n in binders
-                if self.statements[n] is last or "import " in self.statements[n].text[:80]
-            ]
-        start = (earlier or binders)[-1]
-        cell = self.statements[start].cell
-        span = range(start + 1, now if earlier else len(self.statements))
-        changers = (n for n in span if name in self.statements[n].changes)
-        return [start, *(n for n in changers if earlier or self.statements[n].cell == cell)]
+            return [index for index, s in enumerate(statements) if "*" in s.binds]
 
-    def _add(self, cell: int, source: str) -> None:
-        """Where a cell does not parse, its blocks are tried one by one."""
+        earlier = [index for index in binders if index < read_at]
+        latest = (earlier or binders)[-1]
+        if statements[latest].is_definition:
+            definition = self.definition(name)
+            return [
+                index
+                for index in binders
+                if statements[index] is definition
+                or "import " in statements[index].text[:IMPORT_WITHIN]
+            ]
+
+        if earlier:
+            following = list(range(latest + 1, read_at))
+        else:
+            cell = statements[latest].cell
+            following = [i for i, s in enumerate(statements) if i > latest and s.cell == cell]
+        return [latest] + [index for index in following if name in statements[index].changes]
+
+    def _parse(self, cell: int, source: str) -> None:
+        """Add a cell's statements. If it does not parse as a whole, try its blocks one by one."""
         try:
-            self.statements += list(statements_of(cell, source))
+            self.statements += statements_of(cell, source)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             blocks = [block for block in BLOCK_START.split(source) if block.strip()]
             if len(blocks) > 1:
                 for block in blocks:
-                    self._add(cell, block)
-                return
-            line = (getattr(error, "text", None) or "").strip()[:200]
-            self.broken.append((source, f"{getattr(error, 'msg', error)}, at: {line}"))
+                    self._parse(cell, block)
+            else:
+                message = getattr(error, "msg", error)
+                line = (getattr(error, "text", None) or "").strip()
+                self.broken.append(BrokenCode(source, f"{message}, at: {line[:MAX_QUOTED]}"))
 
 
-def _used(statement: Statement) -> frozenset[str]:
-    """`agent = pk.use("00.2", agent)` is no new answer."""
-    return statement.reads if not statement.defines else frozenset()
+def _binds_afresh(statement: Statement, name: str) -> bool:
+    """Whether it gives the name a new meaning. `agent = pk.use("00.2", agent)` does not."""
+    return name in statement.binds and (statement.is_definition or name not in statement.reads)
+
+
+def _question_by_id(cell: Cell, lesson: str) -> str | None:
+    item = cell_ids.answered_by(cell.id)
+    return item if item and re.fullmatch(rf"{lesson}\.q\d+", item) else None
+
+
+def _question_by_text(cell: Cell, lesson: str) -> str | None:
+    heading = QUESTION.match(cell.source.lstrip())
+    return f"{lesson}.q{heading[1]}" if heading else None

@@ -2,39 +2,46 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.text import decode
 
-EXPORTED_CELL = re.compile(r"^# (?:In ?\[.*\]:|%%.*)$", re.MULTILINE)
+CELL_MARKER = re.compile(r"^# (?:In ?\[.*\]:|%%.*)$", re.MULTILINE)  # in an exported script
 
 
-def cells_of(content: bytes) -> tuple[list[dict[str, Any]], str | None]:
-    """And the lesson that its metadata names."""
+class Cell(NamedTuple):
+    id: str  # or "" if it has none
+    cell_type: str  # "code", "markdown" or "raw"
+    source: str
+
+
+def cells_of(content: bytes) -> tuple[list[Cell], str | None]:
+    """A file's cells, and the name of the lesson that its metadata says it is, if any."""
     if not content.strip():
         raise PuzzlekitError("The file is empty.")
     if content.startswith(b"%PDF"):
         raise PuzzlekitError("It is a PDF, not a notebook.")
-    try:
-        text = content.decode(json.detect_encoding(content)).replace("\r\n", "\n")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace").replace("\r\n", "\n")
+    text = decode(content).text
     if "\0" in text or text.lstrip().startswith("<"):
         raise PuzzlekitError("It is neither a notebook nor Python.")
     if not text.lstrip().startswith("{"):
-        return [
-            {"id": "", "cell_type": "code", "source": s} for s in EXPORTED_CELL.split(text)
-        ], None
+        return cells_of_script(text), None
     try:
         notebook = json.loads(text)
-        cells = [
-            {
-                "id": str(c.get("id", "")),
-                "cell_type": c["cell_type"],
-                "source": "".join(c["source"]).encode(errors="replace").decode(),
-            }
-            for c in notebook["cells"]
-        ]
+        cells = [_cell(fields) for fields in notebook["cells"]]
         return cells, notebook.get("metadata", {}).get("puzzlekit", {}).get("lesson")
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise PuzzlekitError("The notebook is cut off or damaged.") from None
+
+
+def cells_of_script(code: str) -> list[Cell]:
+    """Python code as cells. It is one cell, unless it has the markers that an export leaves."""
+    sources = CELL_MARKER.split(code.replace("\r\n", "\n"))
+    return [Cell("", "code", source) for source in sources]
+
+
+def _cell(fields: dict[str, Any]) -> Cell:
+    source = "".join(fields["source"])
+    source = source.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair
+    return Cell(str(fields.get("id", "")), fields["cell_type"], source)

@@ -3,15 +3,19 @@
 import itertools
 from pathlib import Path
 
-import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.files import shipped, write_text
+from puzzlekit.core.text import read_text
 from puzzlekit.course import catalogue
-from puzzlekit.course.building.notebooks import KERNELSPEC
-from puzzlekit.course.notebooks.answers import Work
+from puzzlekit.course.building.notebooks import KERNELSPEC, text_of
+from puzzlekit.course.notebooks.cells import cells_of
 
 NAME = "index.ipynb"
 MOTTO = "Write the heart of each algorithm, reproduce a study, and beat it."
+PROGRESS_CODE = "import puzzlekit as pk\n\npk.progress()"
 
 
 def course_map(suffix: str) -> str:
@@ -26,30 +30,34 @@ def course_map(suffix: str) -> str:
 
 
 def glossary() -> str:
-    return (shipped("data") / "glossary.md").read_text(encoding="utf-8")
+    """The course's glossary, in Markdown."""
+    return read_text(shipped("data") / "glossary.md")
 
 
 def write(folder: Path) -> None:
-    """A page to which the learner has added a cell is left alone."""
-    path, new = folder / NAME, nbformat.v4
+    """Put the front page in a learner's folder, unless the one there holds work of theirs."""
+    path = folder / NAME
     cells = [
-        new.new_markdown_cell(course_map(".ipynb"), id="map"),
-        new.new_markdown_cell("## Your progress\n\nRun the next cell.", id="progress"),
-        new.new_code_cell("import puzzlekit as pk\n\npk.progress()", id="run"),
-        new.new_markdown_cell(glossary(), id="glossary"),
+        new_markdown_cell(course_map(".ipynb"), id="map"),
+        new_markdown_cell("## Your progress\n\nRun the next cell.", id="progress"),
+        new_code_cell(PROGRESS_CODE, id="run"),
+        new_markdown_cell(glossary(), id="glossary"),
     ]
+    if _should_write(path, cells):
+        write_text(path, text_of(new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})))
+
+
+def _should_write(path: Path, cells: list[NotebookNode]) -> bool:
+    """Whether the page is missing; or is out of date, with no new cell and no changed code."""
     try:
-        theirs = Work.of(path.read_bytes()).cells if path.exists() else None
-    except (OSError, ValueError):
-        return
-    written = [cell for cell in theirs or [] if cell["source"].strip()]
-    untouched = [c["id"] for c in written] == [c.id for c in cells] and written[2][
-        "source"
-    ] == cells[2].source
-    if theirs is None or (
-        untouched and [c["source"] for c in written] != [c.source for c in cells]
-    ):
-        write_text(
-            path,
-            f"{nbformat.writes(new.new_notebook(cells=cells, metadata={'kernelspec': KERNELSPEC}))}\n",
-        )
+        if not path.exists():
+            return True
+        saved, _ = cells_of(path.read_bytes())
+    except (OSError, PuzzlekitError):
+        return False
+    saved = [cell for cell in saved if cell.source.strip()]
+    if [cell.id for cell in saved] != [cell.id for cell in cells]:
+        return False
+    sources = {cell.id: cell.source for cell in saved}
+    is_outdated = any(sources[cell.id] != cell.source for cell in cells)
+    return is_outdated and sources["run"] == PROGRESS_CODE

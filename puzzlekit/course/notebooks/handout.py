@@ -5,55 +5,85 @@ import os
 from pathlib import Path
 
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.core.files import Format, replacing, shipped
-from puzzlekit.course.progress.records import FOLDER
+from puzzlekit.core.files import Format, replacing
+from puzzlekit.course.lesson import NOTEBOOKS, SOLUTIONS, Lesson
+from puzzlekit.course.progress import records
 
 COPIES = Format("copies", 1)  # for each lesson, a hash of what was last copied here
 
 
 def copy_lessons(folder: Path) -> dict[str, str]:
-    """For each lesson's file name: "copied", "updated", "unchanged", "kept" or "kept, outdated"."""
+    """Copy each lesson that the folder lacks, or has only in an untouched, earlier version.
+
+    Returns, for each file's name: "copied", "updated", "unchanged", "kept" or "kept, outdated".
+    """
     if os.path.isfile(folder):  # noqa: PTH113 (Path.is_file raises where it may not look)
         raise PuzzlekitError(f"{folder} is a file. Name a folder for the lessons.")
-    if folder.resolve() in (shipped("lessons").resolve(), shipped("solutions").resolve()):
+    if is_generated(folder):
         raise PuzzlekitError(
             f"{folder} holds generated files. Name a folder of your own to work in."
         )
-    lessons = sorted(shipped("lessons").glob("*.ipynb"))
-    if not lessons:
-        raise PuzzlekitError(f"{shipped('lessons')} holds no lessons. Download the course again.")
-    ledger = folder / FOLDER / "copies.json"
-    before = _copied(ledger)
-    hashes, outcomes = dict(before), {}
-    for lesson in lessons:
-        target, new, old = folder / lesson.name, _hash(lesson), before.get(lesson.name)
-        theirs = _hash(target) if os.path.lexists(target) else None
-        if theirs not in (None, new, old):
-            outcomes[lesson.name] = "kept" if old in (new, None) else "kept, outdated"
-            continue
-        outcomes[lesson.name] = {None: "copied", new: "unchanged"}.get(theirs, "updated")
-        if theirs != new:
-            with replacing(target) as file:
-                file.write(lesson.read_bytes())
-        hashes[lesson.name] = new
-    if hashes != before:
-        COPIES.write(ledger, {"lessons": hashes}, indent=1)
+    originals = sorted(NOTEBOOKS.glob("*.ipynb"))
+    if not originals:
+        raise PuzzlekitError(f"{NOTEBOOKS} holds no lessons. Download the course again.")
+
+    last_copied = _read_hashes(folder)
+    hashes = dict(last_copied)
+    outcomes = {}
+    for original in originals:
+        copy = folder / original.name
+        current = _hash(original)
+        outcome = _outcome(copy, current, last_copied.get(original.name))
+        if outcome in ("copied", "updated"):
+            with replacing(copy) as file:
+                file.write(original.read_bytes())
+        if outcome in ("copied", "updated", "unchanged"):
+            hashes[original.name] = current
+        outcomes[original.name] = outcome
+    if hashes != last_copied:
+        _write_hashes(folder, hashes)
     return outcomes
 
 
-def note_copy(folder: Path, name: str) -> None:
-    """This lesson now rests on the course's current version."""
-    ledger = folder / FOLDER / "copies.json"
-    COPIES.write(
-        ledger, {"lessons": _copied(ledger) | {name: _hash(shipped("lessons") / name)}}, indent=1
-    )
+def note_copy(folder: Path, lesson: Lesson) -> None:
+    """Record that the folder's copy of a lesson comes from the course's current version."""
+    hashes = _read_hashes(folder)
+    hashes[lesson.file_name] = _hash(lesson.notebook_path)
+    _write_hashes(folder, hashes)
 
 
-def _copied(ledger: Path) -> dict[str, str]:
+def is_generated(folder: Path) -> bool:
+    """Whether the build writes its notebooks to this folder, so that nobody should work in it."""
+    return folder.resolve() in (NOTEBOOKS.resolve(), SOLUTIONS.resolve())
+
+
+def _outcome(copy: Path, current: str, last_copied: str | None) -> str:
+    """What to do with a learner's copy, given the hashes of the lesson now and when last copied."""
+    if not os.path.lexists(copy):
+        return "copied"
+    theirs = _hash(copy)
+    if theirs == current:
+        return "unchanged"
+    if theirs == last_copied:
+        return "updated"
+    if last_copied in (current, None):
+        return "kept"
+    return "kept, outdated"
+
+
+def _hashes_path(folder: Path) -> Path:
+    return folder / records.FOLDER / "copies.json"
+
+
+def _read_hashes(folder: Path) -> dict[str, str]:
     try:
-        return dict(COPIES.read(ledger)["lessons"])
+        return dict(COPIES.read(_hashes_path(folder))["lessons"])
     except (KeyError, TypeError, ValueError):
         return {}  # then every file that differs counts as the learner's own
+
+
+def _write_hashes(folder: Path, hashes: dict[str, str]) -> None:
+    COPIES.write(_hashes_path(folder), {"lessons": hashes}, indent=1)
 
 
 def _hash(path: Path) -> str:

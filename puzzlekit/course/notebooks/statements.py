@@ -1,18 +1,17 @@
-"""The statements of a cell, and the names that each gives and needs."""
+"""The statements of a cell, and the names that each one binds, changes and reads."""
 
 import ast
 import re
 import symtable
 import threading
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
-_PARSING = threading.Lock()  # in some versions of Python, `ast` fails on two threads at once
+FUNCTION_OR_CLASS = (ast.FunctionDef, ast.ClassDef)
+DEFINITIONS = (*FUNCTION_OR_CLASS, ast.Import, ast.ImportFrom)
+HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")  # the rest of its cell is Python
 
-Names = frozenset[str]
+_parsing = threading.Lock()  # in some versions of Python, `ast` fails on two threads at once
 
 
 @dataclass(frozen=True)
@@ -20,69 +19,108 @@ class Statement:
     """One statement at the top level of a cell."""
 
     text: str
-    cell: int
-    binds: frozenset[str]
+    cell: int  # the index of that cell
+    binds: frozenset[str]  # with "*" for `from module import *`
     changes: frozenset[str]  # as in `table[3] = 1`, or `table.append(1)`
     reads: frozenset[str]
-    defines: bool  # a function, a class or an import
-    stub: bool
+    is_definition: bool  # a function, a class or an import
+    is_stub: bool
+
+    @property
+    def is_import(self) -> bool:
+        return self.text.startswith(("import ", "from "))
 
 
-def statements_of(cell: int, source: str) -> Iterator[Statement]:
-    """Magics and shell commands are left out."""
-    source = re.sub(r"\A\s*%%(time|capture)\b.*", "", source)
-    with _PARSING, warnings.catch_warnings():
+def statements_of(cell: int, source: str) -> list[Statement]:
+    """The Python statements in a cell's source. Magics and shell commands are left out."""
+    source = HARMLESS_CELL_MAGIC.sub("", source)
+    with _parsing, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             tree = ast.parse(source)
         except SyntaxError:
             from IPython.core.inputtransformer2 import TransformerManager
 
-            tree = ast.parse(source := TransformerManager().transform_cell(source))
+            source = TransformerManager().transform_cell(source)  # magics become get_ipython()...
+            tree = ast.parse(source)
+
         lines = source.split("\n")
+        statements = []
         for node in tree.body:
-            first = min([node.lineno, *(d.lineno for d in getattr(node, "decorator_list", []))])
-            whole_lines = isinstance(node, DEFINITIONS[:2])
-            text = (
-                "\n".join(lines[first - 1 : node.end_lineno]) if whole_lines else ast.unparse(node)
-            )
-            if whole_lines or "get_ipython()" not in text:
-                yield Statement(
-                    text, cell, *_names(node, text), isinstance(node, DEFINITIONS), _is_stub(node)
-                )
+            if isinstance(node, FUNCTION_OR_CLASS):
+                first_line = min(part.lineno for part in [node, *node.decorator_list])
+                text = "\n".join(lines[first_line - 1 : node.end_lineno])
+            else:
+                text = ast.unparse(node)
+                if "get_ipython()" in text:
+                    continue
+            statements.append(_statement(node, text, cell))
+        return statements
 
 
-def _names(node: ast.stmt, text: str) -> tuple[Names, Names, Names]:
+def _statement(node: ast.stmt, text: str, cell: int) -> Statement:
     top = symtable.symtable(text, "<cell>", "exec")
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
-    binds |= {a.name for a in getattr(node, "names", []) if getattr(a, "name", "") == "*"}
-    reads, scopes = set[str](), [top]
-    while scopes:
-        scopes += (scope := scopes.pop()).get_children()
-        reads |= {
-            s.get_name()
-            for s in scope.get_symbols()
-            if s.is_global() and (s.is_referenced() or scope is not top)
-        }
+    if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
+        binds.add("*")
+
+    reads = _globals_read(top)
     changes = set()
-    for part in () if isinstance(node, DEFINITIONS) else ast.walk(node):
-        call = (
-            part.value.func
-            if isinstance(part, ast.Expr) and isinstance(part.value, ast.Call)
-            else None
-        )
-        target: Any = part.target if isinstance(part, ast.AugAssign) else call or part
-        if target is not part or isinstance(getattr(part, "ctx", None), ast.Store):
-            while isinstance(target, (ast.Attribute, ast.Subscript)):
-                target = target.value
-            changes.add(getattr(target, "id", ""))
-        reads |= changes if isinstance(part, ast.AugAssign) else set()
-    return frozenset(binds), frozenset(changes), frozenset(reads)
+    is_definition = isinstance(node, DEFINITIONS)
+    if not is_definition:
+        for part in ast.walk(node):
+            target = _target_of(part)
+            if target:
+                changes.add(_variable_in(target))
+            if isinstance(part, ast.AugAssign):  # `total += 1` needs the earlier total
+                reads |= changes
+    return Statement(
+        text,
+        cell,
+        frozenset(binds),
+        frozenset(changes),
+        frozenset(reads),
+        is_definition,
+        _is_stub(node),
+    )
+
+
+def _globals_read(top: symtable.SymbolTable) -> set[str]:
+    """The global names that some code reads, in its inner scopes too."""
+    reads = set()
+    scopes = [top]
+    while scopes:
+        scope = scopes.pop()
+        scopes += scope.get_children()
+        for symbol in scope.get_symbols():
+            if symbol.is_global() and (symbol.is_referenced() or scope is not top):
+                reads.add(symbol.get_name())
+    return reads
+
+
+def _target_of(node: ast.AST) -> ast.AST | None:
+    """What a node assigns to, or calls only for its effect. None if it does neither."""
+    if isinstance(node, ast.AugAssign):
+        return node.target
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        return node.value.func
+    if isinstance(getattr(node, "ctx", None), ast.Store):
+        return node
+    return None
+
+
+def _variable_in(target: ast.AST) -> str:
+    """The name `table`, from `table[3].count`. It is "" if the target starts with no name."""
+    while isinstance(target, (ast.Attribute, ast.Subscript)):
+        target = target.value
+    return target.id if isinstance(target, ast.Name) else ""
 
 
 def _is_stub(node: ast.stmt) -> bool:
-    """Nothing but docstrings and `raise NotImplementedError`; in a class, as any method."""
+    """Whether it is a function that only raises NotImplementedError, or a class that has one."""
     if isinstance(node, ast.ClassDef):
         return any(map(_is_stub, node.body))
-    body = [ast.unparse(s) for s in getattr(node, "body", []) if not isinstance(s, ast.Expr)]
-    return isinstance(node, ast.FunctionDef) and body == ["raise NotImplementedError"]
+    if not isinstance(node, ast.FunctionDef):
+        return False
+    body = [ast.unparse(line) for line in node.body if not isinstance(line, ast.Expr)]
+    return body == ["raise NotImplementedError"]

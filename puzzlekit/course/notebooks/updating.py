@@ -3,100 +3,146 @@
 import itertools
 import re
 from pathlib import Path
-from typing import Any
 
 import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
-from puzzlekit.core.files import replacing, shipped
-from puzzlekit.course import catalogue
+from puzzlekit.core.files import replacing
+from puzzlekit.course import catalogue, cell_ids
+from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.notebooks import handout
-from puzzlekit.course.notebooks.answers import UNANSWERED, Work
+from puzzlekit.course.notebooks.answers import UNANSWERED, ParsedNotebook
+from puzzlekit.course.notebooks.cells import Cell
 
 BACKUPS = "backups"
 
-
-def reset(folder: Path, lesson: str) -> str:
-    path = folder / _name(lesson)
-    return _replace(path, _fresh(lesson).read_bytes(), "is a fresh copy")
+# A learner's own cells, by the ID of the answer that they follow; or by None, before any answer.
+OwnCells = dict[str | None, list[NotebookNode]]
 
 
-def update(folder: Path, lesson: str) -> str:
-    """Answer cells and the learner's own cells are kept. Other edits stay only in the backup."""
-    path, fresh = folder / _name(lesson), nbformat.read(_fresh(lesson), 4)
+def reset(folder: Path, lesson_name: str) -> str:
+    """Replace a learner's lesson with a fresh copy. Returns what to tell them."""
+    lesson = _available(lesson_name)
+    return _replace(folder, lesson, lesson.notebook_path.read_bytes(), "is a fresh copy")
+
+
+def update(folder: Path, lesson_name: str) -> str:
+    """Replace a learner's lesson with the current one. Returns what to tell them.
+
+    Their answers and their own cells are carried over. Other edits stay only in the backup.
+    """
+    lesson = _available(lesson_name)
+    path = folder / lesson.file_name
+    fresh = nbformat.read(lesson.notebook_path, 4)
     try:
-        work = Work.of(path.read_bytes())
+        theirs = ParsedNotebook.read(path)
     except (OSError, PuzzlekitError) as error:
         raise FileError(f"{path} cannot be read, and is left as it is. {error}") from None
-    carried, kits = _answers(work, lesson), {cell.source for cell in fresh.cells}
-    own: dict[str | None, list[Any]] = {}
-    anchor = None
-    for number, cell in enumerate(work.cells):
-        anchor = next((id_ for id_, at in carried.items() if at == number), anchor)
-        is_own = not re.fullmatch(r"\d\d-\d{3}", cell["id"]) and cell["source"] not in kits
-        untouched = cell["id"].startswith("answer-") and _is_untouched(cell["source"])
-        if is_own and cell["source"].strip() and number not in carried.values() and not untouched:
-            own.setdefault(anchor, []).append(_new_cell(cell))
-    cells, first = [], next(c.id for c in fresh.cells if c.id.startswith("answer-"))
+
+    answers = _answer_cells(theirs, lesson)
+    own_cells = _own_cells(theirs, answers, fresh)
     for cell in fresh.cells:
-        cells += own.pop(None, []) if cell.id == first else []
-        cell.source = work.cells[carried[cell.id]]["source"] if cell.id in carried else cell.source
-        cells += [cell, *own.pop(cell.id, [])]
-    fresh.cells = cells + list(itertools.chain(*own.values()))
-    if [cell.source for cell in fresh.cells] == [cell["source"] for cell in work.cells]:
+        if cell.id in answers:
+            cell.source = theirs.cells[answers[cell.id]].source
+    fresh.cells = _with_own_cells(fresh.cells, own_cells)
+
+    if [cell.source for cell in fresh.cells] == [cell.source for cell in theirs.cells]:
         return f"{path.name} is up to date."
-    done = f"is updated, with {len(carried)} of your answers"
-    return _replace(path, f"{nbformat.writes(fresh)}\n".encode(), done)
+    content = f"{nbformat.writes(fresh)}\n".encode()
+    return _replace(folder, lesson, content, f"is updated, with {len(answers)} of your answers")
 
 
-def _answers(work: Work, lesson: str) -> dict[str, int]:
-    """For each answer cell of the lesson, the number of the learner's cell that belongs there."""
+def _answer_cells(theirs: ParsedNotebook, lesson: Lesson) -> dict[str, int]:
+    """For the ID of each answer cell, the index of the learner's cell that belongs there."""
     found = {}
-    for number, cell in enumerate(work.cells):
-        question = re.match(r"\*\*Question (\d+)\.", cell["source"])
-        id_ = f"answer-{lesson}-q{question[1]}" if question else cell["id"]
-        if id_.startswith(f"answer-{lesson}-") and not _is_untouched(cell["source"]):
-            found[id_] = number
-    for exercise in catalogue.lesson(lesson).exercises:
-        answer, id_ = work.definition(exercise.function), f"answer-{exercise.id.replace('.', '-')}"
-        if answer and not answer.stub and answer.cell not in found.values():
-            found[id_] = answer.cell
+    for index, cell in enumerate(theirs.cells):
+        question = re.match(r"\*\*Question (\d+)\.", cell.source)
+        item = f"{lesson.number}.q{question[1]}" if question else cell_ids.answered_by(cell.id)
+        if item and item.startswith(f"{lesson.number}.") and not _is_untouched(cell.source):
+            found[cell_ids.answer(item)] = index
+    for exercise in lesson.exercises:
+        answer = theirs.definition(exercise.function)
+        if answer and not answer.is_stub and answer.cell not in found.values():
+            found[cell_ids.answer(exercise.id)] = answer.cell
     return found
 
 
+def _own_cells(theirs: ParsedNotebook, answers: dict[str, int], fresh: NotebookNode) -> OwnCells:
+    """The cells that the learner has added."""
+    answer_at = {index: cell_id for cell_id, index in answers.items()}
+    lessons_sources = {cell.source for cell in fresh.cells}
+    own_cells: OwnCells = {}
+    last_answer = None
+    for index, cell in enumerate(theirs.cells):
+        if index in answer_at:
+            last_answer = answer_at[index]
+            continue
+        is_lessons = cell_ids.is_numbered(cell.id) or cell.source in lessons_sources
+        is_unanswered = cell_ids.answered_by(cell.id) and _is_untouched(cell.source)
+        if cell.source.strip() and not is_lessons and not is_unanswered:
+            own_cells.setdefault(last_answer, []).append(_new_cell(cell))
+    return own_cells
+
+
+def _with_own_cells(cells: list[NotebookNode], own_cells: OwnCells) -> list[NotebookNode]:
+    """The lesson's cells, with each of the learner's after the answer that it followed."""
+    waiting = dict(own_cells)
+    merged = []
+    for cell in cells:
+        if cell_ids.answered_by(cell.id):
+            merged += waiting.pop(None, [])
+        merged.append(cell)
+        merged += waiting.pop(cell.id, [])
+    for orphans in waiting.values():  # they followed an answer that the lesson no longer has
+        merged += orphans
+    return merged
+
+
 def _is_untouched(source: str) -> bool:
-    statements = (
-        Work.of(source.encode() or b"pass").statements if "YOUR CODE HERE" in source else []
-    )
-    is_stub = [s.stub and s.text.startswith("def ") for s in statements] == [True]
-    return is_stub or source.rstrip().endswith(f"\n\n{UNANSWERED}")
+    """Whether an answer cell still holds only its stub, or only its question."""
+    if source.rstrip().endswith(f"\n\n{UNANSWERED}"):
+        return True
+    if "YOUR CODE HERE" not in source:
+        return False
+    statements = ParsedNotebook.from_code(source).statements
+    return len(statements) == 1 and statements[0].is_stub and statements[0].text.startswith("def ")
 
 
-def _new_cell(cell: dict[str, Any]) -> Any:
-    makers: dict[str, Any] = {"code": nbformat.v4.new_code_cell, "raw": nbformat.v4.new_raw_cell}
-    return makers.get(cell["cell_type"], nbformat.v4.new_markdown_cell)(cell["source"])
+def _new_cell(cell: Cell) -> NotebookNode:
+    new: NotebookNode
+    if cell.cell_type == "code":
+        new = new_code_cell(cell.source)
+    elif cell.cell_type == "raw":
+        new = new_raw_cell(cell.source)
+    else:
+        new = new_markdown_cell(cell.source)
+    return new
 
 
-def _name(lesson: str) -> str:
-    return catalogue.lesson(lesson).file_name
+def _available(lesson_name: str) -> Lesson:
+    lesson = catalogue.lesson(lesson_name)
+    if not lesson.notebook_path.exists():
+        raise PuzzlekitError(f"This copy of the course does not have {lesson.file_name}.")
+    return lesson
 
 
-def _fresh(lesson: str) -> Path:
-    path = shipped("lessons") / _name(lesson)
-    if not path.exists():
-        raise PuzzlekitError(f"This copy of the course does not have {path.name}.")
-    return path
-
-
-def _replace(path: Path, content: bytes, done: str) -> str:
-    note = ""
+def _replace(folder: Path, lesson: Lesson, content: bytes, outcome: str) -> str:
+    path = folder / lesson.file_name
+    message = f"{path.name} {outcome}."
     if path.exists():
-        names = (path.parent / BACKUPS / f"{path.stem}.{n}.ipynb" for n in itertools.count(1))
-        backup = next(name for name in names if not name.exists())
-        with replacing(backup) as file:
-            file.write(path.read_bytes())
-        note = f" Your earlier one is {backup}."
+        backup = _back_up(path)
+        message += f" Your earlier one is {backup}."
     with replacing(path) as file:
         file.write(content)
-    handout.note_copy(path.parent, path.name)
-    return f"{path.name} {done}.{note}"
+    handout.note_copy(folder, lesson)
+    return message
+
+
+def _back_up(path: Path) -> Path:
+    candidates = (path.parent / BACKUPS / f"{path.stem}.{n}.ipynb" for n in itertools.count(1))
+    backup = next(candidate for candidate in candidates if not candidate.exists())
+    with replacing(backup) as file:
+        file.write(path.read_bytes())
+    return backup

@@ -18,6 +18,8 @@ from puzzlekit.core.files import Format
 T = TypeVar("T")
 
 FOLDER = ".puzzlekit"
+ATTEMPTS_FOLDER = "exercises"
+SCORES_FOLDER = "scores"
 ATTEMPT = Format("progress", 1)
 ENTRY = Format("scores", 1)
 
@@ -28,10 +30,11 @@ class Attempt:
 
     status: str = "not tried"
     points: int = 0
-    hints: int = 0
+    hints: int = 0  # how many they have opened
 
     def __post_init__(self) -> None:
-        self.points, self.hints = int(self.points), int(self.hints)
+        self.points = int(self.points)
+        self.hints = int(self.hints)
         if self.status not in ("not tried", "wrong", "right"):
             raise ValueError(f"its status is {self.status!r}")
 
@@ -44,25 +47,31 @@ class Entry:
     name: str
     by_hand: bool
     scores: list[float] = field(repr=False)
-    cut_off: int = 0
+    cut_off: int = 0  # how many of the games were cut off
 
     def __post_init__(self) -> None:
-        self.scores = [float(self.scores[0]), *map(float, self.scores[1:])]
-        self.game, self.name, self.cut_off = str(self.game), str(self.name), int(self.cut_off)
+        self.game = str(self.game)
+        self.name = str(self.name)
+        self.scores = [float(score) for score in self.scores]
+        self.cut_off = int(self.cut_off)
+        if not self.scores:
+            raise ValueError("it has no scores")
 
 
 def home() -> Path:
+    """The folder of the records."""
     return Path(os.environ.get("PUZZLEKIT_HOME") or FOLDER)
 
 
 def attempt(exercise_id: str) -> Attempt:
-    """Raises PuzzlekitError if the record cannot be read."""
-    path = home() / "exercises" / f"{exercise_id}.json"
+    """The record of an exercise. Raises PuzzlekitError if there is one that cannot be read."""
+    path = _attempt_path(exercise_id)
     return _read(ATTEMPT, path, Attempt) if path.exists() else Attempt()
 
 
-def keep_attempt(exercise_id: str, **changes: Any) -> None:
-    path = home() / "exercises" / f"{exercise_id}.json"
+def save_attempt(exercise_id: str, **changes: Any) -> None:
+    """Change some fields in the record of an exercise. An unreadable record is set aside."""
+    path = _attempt_path(exercise_id)
     try:
         before = attempt(exercise_id)
     except PuzzlekitError:
@@ -72,9 +81,10 @@ def keep_attempt(exercise_id: str, **changes: Any) -> None:
 
 
 def entries() -> tuple[list[Entry], list[str]]:
-    """Those that can be read, and why each other one cannot."""
-    found, problems = [], []
-    for path in sorted((home() / "scores").glob("*.json")):
+    """The scoreboard's entries that can be read, and why each of the others cannot."""
+    found = []
+    problems = []
+    for path in sorted((home() / SCORES_FOLDER).glob("*.json")):
         try:
             found.append(_read(ENTRY, path, Entry))
         except PuzzlekitError as error:
@@ -82,17 +92,22 @@ def entries() -> tuple[list[Entry], list[str]]:
     return found, problems
 
 
-def keep_entry(entry: Entry) -> None:
-    """A game by hand is added to the others. An agent's scores replace those of its name."""
+def save_entry(entry: Entry) -> None:
+    """Add a game by hand to the others, or replace the scores of the agent of this name."""
     identity = uuid.uuid4().hex if entry.by_hand else f"{entry.game}\n{entry.name}"
     stem = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    ENTRY.write(home() / "scores" / f"{stem}.json", asdict(entry))
+    ENTRY.write(home() / SCORES_FOLDER / f"{stem}.json", asdict(entry))
 
 
-def _read(kind: Format, path: Path, record: Callable[..., T]) -> T:
-    fields = kind.read(path)
-    with kind.reading(path):
-        return record(**{k: v for k, v in fields.items() if k not in ("format", "version")})
+def _attempt_path(exercise_id: str) -> Path:
+    return home() / ATTEMPTS_FOLDER / f"{exercise_id}.json"
+
+
+def _read(file_format: Format, path: Path, record_type: Callable[..., T]) -> T:
+    fields = file_format.read(path)
+    del fields["format"], fields["version"]
+    with file_format.reading(path):
+        return record_type(**fields)
 
 
 def _set_aside(path: Path) -> None:

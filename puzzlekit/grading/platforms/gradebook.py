@@ -3,195 +3,288 @@
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Hashable
 from pathlib import Path
 
 from puzzlekit.core.errors import FileError
 from puzzlekit.course import catalogue
-from puzzlekit.grading.platforms import sheets
-from puzzlekit.grading.platforms.intake import Submission
+from puzzlekit.grading.platforms.intake import (
+    ANONYMOUS,
+    BLACKBOARD,
+    BY_HAND,
+    CANVAS,
+    MOODLE,
+    Submission,
+)
+from puzzlekit.grading.platforms.sheets import Sheet, format_number, parse_number
 from puzzlekit.grading.reports.grades import Row
 
+HEADING_WITHIN = 20  # rows from the top
 EXCUSED = ("ex", "excused", "exempt")
-PARTICIPANT = re.compile(r"[^\W\d][^\d]*?(\d+)")  # "Participant 12", in any language
-NAMING = (
-    r"student|id|sis user id|sis login id|username|student id|full name|email address|id number"
+PARTICIPANT = re.compile(r"[^\W\d][^\d]*?(?P<id>\d+)")  # Moodle's "Participant 12", in any language
+COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
+
+# The titles of columns, in lower case.
+ID_TITLES = {CANVAS: "id", MOODLE: "identifier", BLACKBOARD: "username"}
+NAMING_TITLE = (
+    "student|id|sis user id|sis login id|username|student id|full name|email address|id number"
 )
+ABOUT_STUDENT_TITLE = f"{NAMING_TITLE}|section|.*name|last access|availability"
+ASSIGNMENT_NUMBER = re.compile(r"\(\d+\)$|\|\s*\d+$")  # Canvas's "Lab (5)", Blackboard's "Lab |5"
+TOTAL_TITLE = re.compile(r"(weighted )?total\b")
+BLACKBOARD_MAXIMUM = re.compile(r"\[[^\]]*?(?P<points>\d+([.,]\d+)?)")  # "Lab [Total Pts: 10]"
+
+RowIndex = dict[Hashable, set[int]]  # for each way to name a student, the rows that it fits
 
 
 class Gradebook:
-    """Made before any marking, so that a file that will not do is refused at once."""
+    """A gradebook, and the column in it that is a lesson's. `column` may give that one's title.
+
+    It is read before any marking, so that a file that will not do is refused at once.
+    """
 
     def __init__(self, path: Path, lesson: str, column: str | None) -> None:
-        self.sheet = sheets.Sheet.read(path)
-        rows = [self.sheet.row(number) for number in range(len(self.sheet.raw))]
-        width = max(map(len, rows), default=0)
-        self.rows = [row + [""] * (width - len(row)) for row in rows]
-        self.top, self.platform = self._heading()
-        self.titles = [" ".join(title.casefold().split()) for title in self.rows[self.top]]
-        self.id_column = self._id_column()
-        self.students = [n for n in range(self.top + 1, len(rows)) if self._id(n)]
-        self.column = self._column(lesson, column)
-        for number in self.students:
-            self.maximum(number)
+        self.path = path
+        self.sheet = Sheet.read(path)
+        self.rows = _padded(self.sheet.rows())
+        self.heading_row, self.platform = self._find_heading()
+        self.titles = [_normalised(title) for title in self.rows[self.heading_row]]
 
-    def fill(self, rows: list[Row], submissions: dict[str, Submission], path: Path) -> list[str]:
-        """Save it there. Returns who could not be matched, on either side."""
-        claims, unmatched, index = defaultdict(list), [], self._index()
-        for row in rows:
-            found = self._rows_of(
-                submissions.get(row.student) or Submission(row.student, "", ""), index
-            )
-            if len(found) == 1:
-                claims[found.pop()].append(row)
+        id_title = ID_TITLES[self.platform]
+        self.id_column = self.titles.index(id_title) if id_title in self.titles else 0
+        below_heading = range(self.heading_row + 1, len(self.rows))
+        self.student_rows = [row for row in below_heading if self._id_in(row)]
+
+        self.column = self._find_column(lesson, column)
+        for row in self.student_rows:
+            self.maximum(row)  # which refuses one that cannot be read
+
+    @property
+    def column_title(self) -> str:
+        return self.rows[self.heading_row][self.column]
+
+    def fill(self, grades: list[Row], submissions: dict[str, Submission], path: Path) -> list[str]:
+        """Enter the totals, and save a copy. Returns who could not be matched, on either side."""
+        index = self._index()
+        unmatched = []
+        grades_for = defaultdict(list)  # by row of the gradebook
+        for grade in grades:
+            submission = submissions.get(grade.student) or Submission(grade.student, "", BY_HAND)
+            rows = self._rows_of(submission, index)
+            if len(rows) == 1:
+                grades_for[rows.pop()].append(grade)
             else:
-                why = "fits several rows of" if found else "is not in"
-                unmatched.append(f"{row.student} handed in, and {why} the gradebook.")
-        for number in self.students:
-            who, mine = " ".join(self.rows[number][:3]).strip(), claims[number]
-            if len(mine) > 1:
-                unmatched.append(
-                    f"{' and '.join(r.student for r in mine)} each fit {who}, so none was entered."
-                )
-            elif not mine:
+                problem = "fits several rows of" if rows else "is not in"
+                unmatched.append(f"{grade.student} handed in, and {problem} the gradebook.")
+
+        for row in self.student_rows:
+            who = " ".join(self.rows[row][:3]).strip()  # every platform names them in these
+            matches = grades_for[row]
+            if not matches:
                 unmatched.append(f"{who} is in the gradebook, and has no submission.")
-            elif self.rows[number][self.column].casefold() not in EXCUSED:
-                self.sheet.put(number, self.column, self._mark(mine[0], number))
+            elif len(matches) > 1:
+                students = " and ".join(grade.student for grade in matches)
+                unmatched.append(f"{students} each fit {who}, so none was entered.")
+            elif self.rows[row][self.column].casefold() not in EXCUSED:
+                self.sheet.put(row, self.column, self._mark_text(matches[0], row))
         self.sheet.save(path)
         return unmatched
 
-    def maximum(self, number: int) -> float | None:
-        """What the column is out of."""
-        if self.platform == "Moodle":
-            named = "maximum grade" in self.titles
-            at = self.titles.index("maximum grade") if named else self.column + 1
-            text = "".join(self.rows[number][at : at + 1])
-            if named and sheets.as_number(text) is None:
-                where = f"{self.sheet.path}, row {number + 1}"
-                raise FileError(f"{where}: the maximum grade is {text!r}. Make it a plain number.")
-            return sheets.as_number(text)
-        if self.platform == "Blackboard":
-            stated = re.search(r"\[[^\]]*?(\d+([.,]\d+)?)", self.titles[self.column])
-            return sheets.as_number(stated[1]) if stated else None
-        above = (self.rows[n] for n in range(self.top + 1, min(self.students, default=0)))
-        return next(filter(None, (sheets.as_number(row[self.column]) for row in above)), None)
+    # What goes in a cell
 
-    def _mark(self, row: Row, number: int) -> str:
-        most = self.maximum(number)
-        text = sheets.shown(row.total * most / row.possible if most and row.possible else row.total)
-        nearby = [
-            cell
-            for n in (self.top + 1, self.top + 2, number)
-            for r in self.rows[n : n + 1]
-            for cell in r
-        ]
-        commas, points = (
-            any(re.fullmatch(rf"\d+{sign}\d\d?", c) for c in nearby) for sign in (",", r"\.")
-        )
-        return (
-            text.replace(".", ",")
-            if commas or (self.sheet.delimiter == ";" and not points)
-            else text
-        )
+    def maximum(self, row: int) -> float | None:
+        """What the lesson's column is out of in a student's row, if the gradebook says."""
+        if self.platform == MOODLE:
+            return self._moodle_maximum(row)
+        if self.platform == BLACKBOARD:
+            stated = BLACKBOARD_MAXIMUM.search(self.titles[self.column])
+            return parse_number(stated["points"]) if stated else None
+        # Canvas has a row of "Points Possible" between the heading and the students.
+        for cells in self.rows[self.heading_row + 1 : self.student_rows[0]]:
+            points = parse_number(cells[self.column])
+            if points:
+                return points
+        return None
 
-    def _heading(self) -> tuple[int, str]:
-        for number, row in enumerate(self.rows[:20]):
-            titles = {title.casefold() for title in row}
-            if {"student", "id"} <= titles or {"sis user id", "id"} <= titles:
-                return number, "Canvas"
+    def _moodle_maximum(self, row: int) -> float | None:
+        cells = self.rows[row]
+        if "maximum grade" not in self.titles:  # in any language, it comes after the grade
+            is_last = self.column + 1 == len(cells)
+            return None if is_last else parse_number(cells[self.column + 1])
+        text = cells[self.titles.index("maximum grade")]
+        points = parse_number(text)
+        if points is None:
+            where = f"{self.path}, row {row + 1}"
+            raise FileError(f"{where}: the maximum grade is {text!r}. Make it a plain number.")
+        return points
+
+    def _mark_text(self, grade: Row, row: int) -> str:
+        """A student's total, scaled to the column, and written as the gradebook writes numbers."""
+        mark = grade.total
+        maximum = self.maximum(row)
+        if maximum and grade.possible:
+            mark = grade.total * maximum / grade.possible
+        text = format_number(mark)
+        return text.replace(".", ",") if self._uses_decimal_commas(row) else text
+
+    def _uses_decimal_commas(self, row: int) -> bool:
+        """Whether decimals have commas, going by this row and the two below the heading."""
+        first = self.heading_row + 1
+        sample = [*self.rows[first : first + 2], self.rows[row]]
+        cells = [cell for sampled in sample for cell in sampled]
+        has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for cell in cells)
+        has_points = any(re.fullmatch(r"\d+\.\d\d?", cell) for cell in cells)
+        return has_commas or (self.sheet.delimiter == ";" and not has_points)
+
+    # Which row is the heading, and which column is the lesson's
+
+    def _find_heading(self) -> tuple[int, str]:
+        """The index of the row of titles, and the platform that has such titles."""
+        for row, cells in enumerate(self.rows[:HEADING_WITHIN]):
+            titles = {title.casefold() for title in cells}
+            if "id" in titles and ("student" in titles or "sis user id" in titles):
+                return row, CANVAS
             if "identifier" in titles:
-                return number, "Moodle"
+                return row, MOODLE
             if "username" in titles:
-                return number, "Blackboard"
-            below = [r[0] for r in self.rows[number + 1 :] if any(r)]
-            if sum(map(bool, row)) > 3 and below and all(map(PARTICIPANT.fullmatch, below)):
-                return number, "Moodle"
+                return row, BLACKBOARD
+            if self._is_translated_moodle_heading(row):
+                return row, MOODLE
         raise FileError(
-            f"{self.sheet.path} is not a known kind of gradebook. It needs the columns Student "
+            f"{self.path} is not a known kind of gradebook. It needs the columns Student "
             "and ID (Canvas), Identifier (Moodle's grading worksheet) or Username (Blackboard)."
         )
 
-    def _id_column(self) -> int:
-        name = {"Canvas": "id", "Moodle": "identifier", "Blackboard": "username"}[self.platform]
-        return self.titles.index(name) if name in self.titles else 0
+    def _is_translated_moodle_heading(self, row: int) -> bool:
+        """Whether a row has several titles, and every row below it starts with a participant."""
+        titles = [title for title in self.rows[row] if title]
+        first_cells = [cells[0] for cells in self.rows[row + 1 :] if any(cells)]
+        if len(titles) <= 3 or not first_cells:
+            return False
+        return all(PARTICIPANT.fullmatch(cell) for cell in first_cells)
 
-    def _id(self, number: int) -> str:
-        text = self.rows[number][self.id_column]
-        if self.platform != "Moodle":
+    def _find_column(self, lesson: str, title: str | None) -> int:
+        if self.platform == MOODLE:
+            candidates = self._moodle_grade_columns()
+        else:
+            candidates = self._assignment_columns()
+
+        if title:
+            matches = self._columns_titled(_normalised(title))
+        elif len(candidates) == 1:
+            matches = candidates
+        else:
+            matches = [
+                column for column in candidates if _names_lesson(self.titles[column], lesson)
+            ]
+
+        if len(matches) != 1:
+            columns = matches or candidates or range(len(self.titles))
+            choices = "; ".join(self.rows[self.heading_row][column] for column in columns)
+            raise FileError(
+                f"Say which column of {self.path} to fill, with --column. It has: {choices}"
+            )
+        return matches[0]
+
+    def _columns_titled(self, wanted: str) -> list[int]:
+        """The columns with just this title; or else those whose title contains it."""
+        exact = [column for column, title in enumerate(self.titles) if title == wanted]
+        return exact or [column for column, title in enumerate(self.titles) if wanted in title]
+
+    def _moodle_grade_columns(self) -> list[int]:
+        """The one column of grades in a Moodle worksheet; or none, if it cannot be told."""
+        if "grade" in self.titles:
+            return [self.titles.index("grade")]
+        # In any language it comes before the maximum: the last number that all students share.
+        for column in reversed(range(2, len(self.titles))):
+            values = {self.rows[row][column] for row in self.student_rows}
+            if len(values) == 1 and parse_number(values.pop()):
+                return [column - 1]
+        return []
+
+    def _assignment_columns(self) -> list[int]:
+        """The columns of a Canvas or Blackboard gradebook that could hold a lesson's marks."""
+        numbered = [
+            column
+            for column, title in enumerate(self.titles)
+            if ASSIGNMENT_NUMBER.search(title) and not TOTAL_TITLE.match(title)
+        ]
+        if numbered:
+            return numbered
+        first = max(self._columns_matching(ABOUT_STUDENT_TITLE)) + 1
+        return [column for column in range(first, len(self.titles)) if self.titles[column]]
+
+    def _columns_matching(self, pattern: str) -> list[int]:
+        return [column for column, title in enumerate(self.titles) if re.fullmatch(pattern, title)]
+
+    # Which row is a student's
+
+    def _id_in(self, row: int) -> str:
+        """The platform's ID of the student in a row; or "" if it is no student's row."""
+        text = self.rows[row][self.id_column]
+        if self.platform != MOODLE:
             return _plain_id(text)
         participant = PARTICIPANT.fullmatch(text)
-        return participant[1] if participant else ""
+        return participant["id"] if participant else ""
 
-    def _column(self, lesson: str, wanted: str | None) -> int:
-        titles, everyone = self.titles, [self.rows[n] for n in self.students]
-        if self.platform == "Moodle":
-            maximums = (
-                n
-                for n in range(2, len(titles))
-                if len({r[n] for r in everyone}) == 1 and sheets.as_number(everyone[0][n])
-            )
-            open_ones = (
-                [titles.index("grade")] if "grade" in titles else [n - 1 for n in maximums][-1:]
-            )
-        else:
-            open_ones = [
-                n for n, title in enumerate(titles) if re.search(r"\(\d+\)$|\|\s*\d+$", title)
-            ]
-            open_ones = [n for n in open_ones if not re.match(r"(weighted )?total\b", titles[n])]
-            last_usual = max(
-                n
-                for n, t in enumerate(titles)
-                if re.fullmatch(f"{NAMING}|section|.*name|last access|availability", t)
-            )
-            open_ones = open_ones or [n for n in range(last_usual + 1, len(titles)) if titles[n]]
-        if wanted:
-            wanted = " ".join(wanted.casefold().split())
-            fits = [n for n, t in enumerate(titles) if t == wanted] or [
-                n for n, t in enumerate(titles) if wanted in t
-            ]
-        else:
-            words = catalogue.lesson(lesson).name[3:].replace("_", "[ _-]")
-            named = re.compile(rf"(lesson\W*0*{int(lesson)}|(?<!\d){lesson})(?!\d)|\b{words}\b")
-            fits = [n for n in open_ones if named.search(re.split(r"\(\d+\)$|\[", titles[n])[0])]
-            fits = open_ones if len(open_ones) == 1 else fits
-        if len(fits) != 1:
-            choices = "; ".join(
-                self.rows[self.top][n] for n in fits or open_ones or range(len(titles))
-            )
-            raise FileError(
-                f"Say which column of {self.sheet.path} to fill, with --column. It has: {choices}"
-            )
-        return fits[0]
+    def _index(self) -> RowIndex:
+        naming_columns = self._columns_matching(NAMING_TITLE)
+        half_name_columns = self._columns_matching("last name|first name")
+        index: RowIndex = defaultdict(set)
+        for row in self.student_rows:
+            cells = self.rows[row]
+            names = [cells[column] for column in naming_columns]
+            if self.platform == MOODLE:
+                names += cells[1:3]  # the full name and the email address, in any language
+            logins = [name.partition("@")[0] for name in names]
+            full_name = " ".join(cells[column] for column in half_name_columns)
 
-    def _index(self) -> dict[object, set[int]]:
-        """Every way to name each student."""
-        naming = [n for n, title in enumerate(self.titles) if re.fullmatch(NAMING, title)]
-        halves = [n for n, title in enumerate(self.titles) if title in ("last name", "first name")]
-        index = defaultdict[object, set[int]](set)
-        for number in self.students:
-            row = self.rows[number]
-            names = [row[n] for n in naming] + row[1:3] * (self.platform == "Moodle")
-            names += [" ".join(row[n] for n in halves), *(name.partition("@")[0] for name in names)]
-            for key in (("id", self._id(number)), *(key for name in names for key in _keys(name))):
-                index[key].add(number)
+            index["id", self._id_in(row)].add(row)
+            for name in [*names, *logins, full_name]:
+                for key in _name_keys(name):
+                    index[key].add(row)
         return index
 
-    def _rows_of(self, who: Submission, index: dict[object, set[int]]) -> set[int]:
-        if who.platform == self.platform and who.name != "anon":
-            return set(index.get(("id", _plain_id(who.id)), ()))
-        keys = [("id", _plain_id(who.id or who.name)), *_keys(who.name)][
-            who.platform not in ("", "by hand", self.platform) :
-        ]
-        return set().union(*(index.get(key, ()) for key in keys))
+    def _rows_of(self, submission: Submission, index: RowIndex) -> set[int]:
+        """The rows that could be a student's. An ID from another platform is not trusted."""
+        keys: list[Hashable]
+        if submission.platform == self.platform and submission.name != ANONYMOUS:
+            keys = [("id", _plain_id(submission.id))]
+        else:
+            keys = _name_keys(submission.name)
+            if submission.platform in (BY_HAND, self.platform):
+                keys.append(("id", _plain_id(submission.id or submission.name)))
+        return {row for key in keys for row in index.get(key, ())}
+
+
+def _padded(rows: list[list[str]]) -> list[list[str]]:
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _normalised(title: str) -> str:
+    return " ".join(title.casefold().split())
+
+
+def _names_lesson(title: str, lesson: str) -> bool:
+    """Whether a column's title holds "lesson 8", "08" or "td afterstates", for lesson 08."""
+    _, _, words = catalogue.lesson(lesson).name.partition("_")
+    by_number = rf"(lesson\W*0*{int(lesson)}|(?<!\d){lesson})(?!\d)"
+    by_words = rf"\b{words.replace('_', '[ _-]')}\b"
+    own_title = re.split(r"\(\d+\)$|\[", title)[0]  # without the numbers that the platform adds
+    return bool(re.search(f"{by_number}|{by_words}", own_title))
 
 
 def _plain_id(text: str) -> str:
-    """A spreadsheet may have made 0012 into 12, or 12.0."""
-    whole = re.fullmatch(r"0*(\d+)([.,]0+)?", text)
-    return whole[1] if whole else text.casefold()
+    """An ID in a form that survives a spreadsheet, which may make 0012 into 12 or 12.0."""
+    whole_number = re.fullmatch(r"0*(?P<digits>\d+)([.,]0+)?", text)
+    return whole_number["digits"] if whole_number else text.casefold()
 
 
-def _keys(name: str) -> list[object]:
-    """Its words in any order, and run together. Case and accents do not count."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not "\u0300" <= c <= "\u036f")
-    words = [word for word in re.split(r"[\s,._'’-]+", bare.casefold()) if word]
-    return [tuple(sorted(words)), "".join(words)] if words else []
+def _name_keys(name: str) -> list[Hashable]:
+    """A name's words in any order, and run together. Case and accents do not count."""
+    unaccented = COMBINING_ACCENT.sub("", unicodedata.normalize("NFKD", name))
+    words = re.findall(r"[^\s,._'’-]+", unaccented.casefold())
+    if not words:
+        return []
+    return [tuple(sorted(words)), "".join(words)]

@@ -1,36 +1,44 @@
-"""A class's download, as a submission for each student: Canvas, Moodle, Blackboard, or by hand."""
+"""A class's download, as a submission for each student: Canvas, Moodle, Blackboard, or by hand.
+
+Each platform says whose a file is in its name, or in the name of its folder:
+
+    Canvas        lopezana_LATE_11_950_work.ipynb
+    Moodle        Ana López_7_assignsubmission_file_/work.ipynb
+    Blackboard    Lab 1_alopez_attempt_2027-01-02-03-04-05_work.ipynb
+    by hand       ana/work.ipynb, or ana.ipynb
+"""
 
 import datetime
 import re
-import shutil
-import unicodedata
-import zipfile
-import zlib
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.grading.platforms.unpacking import File, Unpacker, is_zip
 
-MAX_BYTES, MAX_FILE_BYTES, MAX_FILES, MAX_NESTING = 4000 * 2**20, 100 * 2**20, 50_000, 3
-LITTER = re.compile(r"__MACOSX|__pycache__|\..*|Thumbs\.db|desktop\.ini|backups")
-UNREADABLE = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, NotImplementedError)
-_ATTACHMENT = r"(?P<attempt>\d+)_"
-PLATFORMS = {
-    "Moodle": r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?",
-    "Blackboard": r".+?_(?P<id>[^_]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_.*|\.txt)",
-    "Canvas, anonymous": rf"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[^_]+)_({_ATTACHMENT})?.+",
-    "Canvas": rf"(?P<name>.+?)(?P<late>_LATE)?_(?P<id>\d+)_({_ATTACHMENT}.+|(text|link)\.html)",
-}
+CANVAS = "Canvas"
+MOODLE = "Moodle"
+BLACKBOARD = "Blackboard"
+BY_HAND = "by hand"
 
-Parts = tuple[str, ...]
+ANONYMOUS = "anon"  # the name of every student, when Canvas grades anonymously
+NAME_PATTERNS = [
+    (MOODLE, r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?"),
+    (BLACKBOARD, r".+?_(?P<id>[^_]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_.*|\.txt)"),
+    (CANVAS, rf"(?P<late>LATE_)?(?P<name>{ANONYMOUS})_(?P<id>[^_]+)_((?P<attempt>\d+)_)?.+"),
+    (CANVAS, r"(?P<name>.+?)(?P<late>_LATE)?_(?P<id>\d+)_((?P<attempt>\d+)_.+|(text|link)\.html)"),
+]
+SUFFIXES = re.compile(r"(\.(ipynb|json|txt|py|zip|pdf|html|docx))+$", re.IGNORECASE)
 
 
 class Upload(NamedTuple):
-    name: str  # within the download
-    path: Path | None  # None if it could not be unpacked
-    problem: str = ""
+    """One file that a student has handed in."""
+
+    name: str  # its path within the download
+    path: Path | None  # where it can be read, if it can
+    problem: str = ""  # why it cannot
     attempt: int = 0  # later ones are larger
     handed_in: datetime.datetime | None = None
     late: bool = False
@@ -38,6 +46,8 @@ class Upload(NamedTuple):
 
 @dataclass
 class Submission:
+    """All that one student has handed in."""
+
     name: str
     id: str  # the platform's; or "" by hand
     platform: str
@@ -45,184 +55,123 @@ class Submission:
 
     @property
     def student(self) -> str:
-        return f"{self.name} ({self.id})" if self.id and self.id != self.name else self.name
+        """What grades.csv calls the student."""
+        if self.id and self.id != self.name:
+            return f"{self.name} ({self.id})"
+        return self.name
 
-    def stored(self) -> list[Any]:
-        uploads = [
-            (u.name, u.attempt, u.handed_in and u.handed_in.isoformat(), u.late)
-            for u in self.uploads
-        ]
+    @property
+    def known_as(self) -> list[str]:
+        """Every way in which an instructor may name the student, in lower case."""
+        return [name.casefold() for name in (self.student, self.name, self.id)]
+
+    def upload_named(self, name: str) -> Upload:
+        """The upload of this name; or the last one, if that is not in this download."""
+        return next((upload for upload in self.uploads if upload.name == name), self.uploads[-1])
+
+    def is_receipt(self, upload: Upload) -> bool:
+        """Whether an upload is the note that Blackboard adds, whose name ends with its time."""
+        return self.platform == BLACKBOARD and bool(re.search(r"\d\d\.txt\Z", upload.name))
+
+    def to_stored(self) -> list[Any]:
+        """All but the files themselves, for JSON."""
+        uploads = []
+        for upload in self.uploads:
+            handed_in = upload.handed_in.isoformat() if upload.handed_in else None
+            uploads.append((upload.name, upload.attempt, handed_in, upload.late))
         return [self.name, self.id, self.platform, uploads]
 
     @classmethod
-    def restored(cls, stored: list[Any]) -> "Submission":
-        name, id_, platform, uploads = stored
-        kept = [
-            Upload(file, None, "", attempt, time and datetime.datetime.fromisoformat(time), late)
-            for file, attempt, time, late in uploads
-        ]
-        return cls(name, id_, platform, kept)
+    def from_stored(cls, stored: list[Any]) -> Self:
+        """The submission that `to_stored` described."""
+        name, id_, platform, stored_uploads = stored
+        uploads = []
+        for file_name, attempt, time, late in stored_uploads:
+            handed_in = datetime.datetime.fromisoformat(time) if time else None
+            uploads.append(Upload(file_name, None, "", attempt, handed_in, late))
+        return cls(name, id_, platform, uploads)
 
 
-def collect(source: Path, scratch: Path, skip: tuple[Path, ...] = ()) -> list[Submission]:
-    """Zips are unpacked into `scratch`, under names of our own."""
+def collect(source: Path, scratch: Path, skip: Sequence[Path] = ()) -> list[Submission]:
+    """The submissions in a folder or a zip, by name. Zips are unpacked into `scratch`."""
     if not source.exists():
         raise PuzzlekitError(f"There is no {source}. Give a folder or a zip of submissions.")
-    unpacker = _Unpacker(scratch, [path.resolve() for path in skip])
+    unpacker = Unpacker(scratch, skip)
     if source.is_dir():
-        files = list(unpacker.folder(source))
-        if len(files) == 1 and files[0][0][-1].lower().endswith(".zip"):
-            return collect(source.joinpath(*files[0][0]), scratch)
+        files = list(unpacker.files_in_folder(source))
+        if len(files) == 1 and is_zip(files[0].name):
+            return collect(source.joinpath(*files[0].parts), scratch)
     elif source.suffix.lower() == ".zip":
-        files = _unwrapped(unpacker.archive(source, source.name))
+        files = _without_outer_folders(unpacker.files_in_zip(source, source.name))
     else:
-        files = [((source.name,), source, "")]
-    files = [inner for file in files for inner in unpacker.opened(*file, depth=1)]
-    found: dict[tuple[str, str], Submission] = {}
-    assignment = _assignment([parts[-1] for parts, _, _ in files])
-    for parts, path, problem in sorted(files, key=lambda file: file[0]):
-        who, upload = _identified(parts, assignment, Upload("/".join(parts), path, problem))
-        found.setdefault((who.name, who.id), who).uploads.append(upload)
-    if not found:
+        files = [File((source.name,), source)]
+    files = [inner for file in files for inner in unpacker.expand(file)]
+    if not files:
         raise PuzzlekitError(f"{source} holds no submissions.")
-    return sorted(found.values(), key=lambda submission: submission.student.casefold())
+
+    prefix = _blackboard_prefix([file.name for file in files])
+    submissions: dict[tuple[str, str], Submission] = {}
+    for file in sorted(files, key=lambda file: file.parts):
+        owner, upload = _identify(file, prefix)
+        submission = submissions.setdefault((owner.name, owner.id), owner)
+        submission.uploads.append(upload)
+    return sorted(submissions.values(), key=lambda submission: submission.student.casefold())
 
 
-File = tuple[Parts, Path | None, str]
-
-
-@dataclass
-class _Unpacker:
-    scratch: Path
-    skip: list[Path]
-    size: int = 0
-    count: int = 0
-    unpacked: int = 0
-
-    def folder(self, folder: Path, parts: Parts = ()) -> Iterator[File]:
-        """Links are not followed: one could lead to another student's work."""
-        for path in folder.iterdir():
-            here = (
-                *parts,
-                unicodedata.normalize("NFC", path.name.encode(errors="replace").decode()),
-            )
-            if LITTER.fullmatch(path.name) or path.resolve() in self.skip:
-                continue
-            self._count(0, str(folder))
-            if path.is_symlink():
-                yield here, None, "It is a link, not a file."
-            elif path.is_dir():
-                yield from list(self.folder(path, here)) or [(here, None, "The folder is empty.")]
-            elif path.is_file():
-                yield here, path, ""
-
-    def opened(self, parts: Parts, path: Path | None, problem: str, depth: int) -> Iterator[File]:
-        """A student's bad zip costs only that student."""
-        if path and path.stat().st_size > MAX_FILE_BYTES:
-            yield parts, None, _TOO_LARGE
-        elif path and parts[-1].lower().endswith(".zip") and depth <= MAX_NESTING:
-            try:
-                for inner, file, why in self.archive(path, parts[-1]) or [
-                    (("",), None, "The zip is empty.")
-                ]:
-                    yield from self.opened((*parts, *inner), file, why, depth + 1)
-            except PuzzlekitError as error:
-                yield parts, None, str(error)
-        else:
-            yield parts, path, problem
-
-    def archive(self, path: Path, name: str) -> list[File]:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                entries = [(_parts(entry, name), entry) for entry in archive.infolist()]
-                kept = [
-                    (p, e)
-                    for p, e in entries
-                    if not e.is_dir() and not any(map(LITTER.fullmatch, p))
-                ]
-                self._count(sum(entry.file_size for _, entry in kept), name, len(kept))
-                return [(parts, *self._unpacked(archive, entry)) for parts, entry in kept]
-        except UNREADABLE as error:
-            raise PuzzlekitError(f"{name} is not a zip that can be read ({error}).") from None
-
-    def _unpacked(
-        self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo
-    ) -> tuple[Path | None, str]:
-        if entry.file_size > MAX_FILE_BYTES:
-            return None, _TOO_LARGE
-        self.unpacked += 1
-        target = self.scratch / str(self.unpacked)
-        try:
-            with archive.open(entry) as packed, target.open("wb") as out:
-                shutil.copyfileobj(packed, out)
-        except UNREADABLE as error:
-            return None, f"It cannot be unpacked ({error})."
-        return target, ""
-
-    def _count(self, size: int, name: str, files: int = 1) -> None:
-        if self.size + size > MAX_BYTES or self.count + files > MAX_FILES:
-            raise PuzzlekitError(
-                f"{name} is too large: the limits for a class are {MAX_BYTES >> 20:,} MB unpacked, "
-                f"and {MAX_FILES:,} files."
-            )
-        self.size, self.count = self.size + size, self.count + files
-
-
-_TOO_LARGE = f"It is larger than {MAX_FILE_BYTES >> 20} MB."
-
-
-def _parts(entry: zipfile.ZipInfo, archive: str) -> Parts:
-    name = entry.filename
-    if not entry.flag_bits & 0x800:  # many programs write UTF-8 without saying so
-        as_utf8 = name.encode("cp437").decode("utf-8", "replace")
-        name = name if "\ufffd" in as_utf8 else as_utf8
-    path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
-    if path.is_absolute() or ".." in path.parts or re.match(r"[A-Za-z]:", name):
-        raise PuzzlekitError(f"{archive} holds a path that leaves its folder: {name[:100]!r}.")
-    return path.parts
-
-
-def _unwrapped(files: list[File]) -> list[File]:
-    """A folder that has been zipped brings its own name, which is no student's."""
-    while len({p[0] for p, _, _ in files}) == 1 and len({p[1:2] for p, _, _ in files}) > 1:
-        if any(re.fullmatch(pattern, files[0][0][0]) for pattern in PLATFORMS.values()):
-            break
-        files = [(parts[1:] or parts, path, problem) for parts, path, problem in files]
+def _without_outer_folders(files: list[File]) -> list[File]:
+    """The files without the name that a zipped folder brings with it, which is no student's."""
+    while _share_an_outer_folder(files):
+        files = [File(file.parts[1:] or file.parts, file.path, file.problem) for file in files]
     return files
 
 
-def _assignment(names: list[str]) -> str:
-    """Blackboard's title for it. It may hold underscores, as usernames do, but all share it."""
+def _share_an_outer_folder(files: list[File]) -> bool:
+    first_level = {file.parts[0] for file in files}
+    second_level = {file.parts[1:2] for file in files}
+    if len(first_level) != 1 or len(second_level) == 1:
+        return False
+    [folder] = first_level
+    return not any(re.fullmatch(pattern, folder) for _, pattern in NAME_PATTERNS)
+
+
+def _blackboard_prefix(names: list[str]) -> str:
+    """The assignment's title, with which Blackboard starts every name.
+
+    Both it and the username after it may hold underscores, so it is the words that all share.
+    """
     heads = {name.partition("_attempt_")[0] for name in names if "_attempt_" in name}
-    shared = list(zip(*(head.split("_")[:-1] for head in heads), strict=False))
-    count = next((n for n, words in enumerate(shared) if len(set(words)) > 1), len(shared))
-    return "".join(f"{words[0]}_" for words in shared[:count])
+    word_lists = [head.split("_")[:-1] for head in heads]  # the last word is surely a username's
+    prefix = ""
+    for words in zip(*word_lists, strict=False):
+        if len(set(words)) > 1:
+            break
+        prefix += f"{words[0]}_"
+    return prefix
 
 
-def _identified(parts: Parts, assignment: str, upload: Upload) -> tuple[Submission, Upload]:
-    for part in parts:
-        for platform, pattern in PLATFORMS.items():
-            if not (match := re.fullmatch(pattern, part)):
+def _identify(file: File, blackboard_prefix: str) -> tuple[Submission, Upload]:
+    """Whose a file is, as a submission that is still empty; and the file as their upload."""
+    upload = Upload("/".join(file.parts), file.path, file.problem)
+    for part in file.parts:
+        for platform, pattern in NAME_PATTERNS:
+            match = re.fullmatch(pattern, part)
+            if not match:
                 continue
-            found = match.groupdict()
-            upload = upload._replace(
-                late=bool(found.get("late")), attempt=int(found.get("attempt") or 0)
-            )
-            if platform != "Blackboard":
-                return Submission(found["name"], found["id"], platform.partition(",")[0]), upload
-            username = part.removeprefix(assignment).partition("_attempt_")[0]
+            fields = match.groupdict()
+            if platform != BLACKBOARD:
+                attempt = int(fields.get("attempt") or 0)
+                upload = upload._replace(attempt=attempt, late=bool(fields.get("late")))
+                return Submission(fields["name"], fields["id"], platform), upload
             try:
-                time = datetime.datetime.strptime(found["time"], "%Y-%m-%d-%H-%M-%S")
+                handed_in = datetime.datetime.strptime(fields["time"], "%Y-%m-%d-%H-%M-%S")
             except ValueError:
                 continue
-            attempt = int(found["time"].replace("-", ""))
-            return Submission(username, username, platform), upload._replace(
-                attempt=attempt, handed_in=time
-            )
-    is_folder = len(parts) > 1 and not parts[0].lower().endswith(".zip")
-    stem = (
-        parts[0]
-        if is_folder
-        else re.sub(r"(\.(ipynb|json|txt|py|zip|pdf|html|docx))+$", "", parts[0], flags=re.I)
-    )
-    return Submission(stem, "", "by hand"), upload
+            username = part.removeprefix(blackboard_prefix).partition("_attempt_")[0]
+            attempt = int(fields["time"].replace("-", ""))
+            upload = upload._replace(attempt=attempt, handed_in=handed_in)
+            return Submission(username, username, platform), upload
+
+    top = file.parts[0]
+    is_folder = len(file.parts) > 1 and not is_zip(top)
+    name = top if is_folder else SUFFIXES.sub("", top)
+    return Submission(name, "", BY_HAND), upload

@@ -2,45 +2,56 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
-import nbformat
+from nbformat import NotebookNode
 
 from puzzlekit.core.errors import FileError
 from puzzlekit.core.files import write_text
-from puzzlekit.course import catalogue
+from puzzlekit.course import catalogue, cell_ids
 from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.grading.course_file import Course
 
-CHECK = re.compile(r'pk\.check\("(\d\d\.\d+)", \w+\)')
+CHECK = re.compile(r'pk\.check\("(?P<exercise>\d\d\.\d+)", \w+\)')
 
 
 def export(folder: Path, lessons: list[str], course: Course) -> list[Path]:
-    """Each goes to FOLDER/source/NAME/NAME.ipynb. None is written if one is there already."""
-    paths = {
-        n: folder / "source" / catalogue.lesson(n).name / catalogue.lesson(n).file_name
-        for n in lessons
-    }
-    if taken := [path for path in paths.values() if path.exists()]:
-        raise FileError(f"{taken[0]} already exists. Move it away first.")
-    for lesson, path in paths.items():
-        write_text(path, f"{nbformat.writes(_notebook(lesson, course))}\n")
-    return list(paths.values())
+    """Write each lesson as FOLDER/source/NAME/NAME.ipynb; or none, if one is there already."""
+    paths = []
+    for lesson in map(catalogue.lesson, lessons):
+        path = folder / "source" / lesson.name / lesson.file_name
+        if path.exists():
+            raise FileError(f"{path} already exists. Move it away first.")
+        paths.append(path)
+    for number, path in zip(lessons, paths, strict=True):
+        write_text(path, notebooks.text_of(_notebook(number, course)))
+    return paths
 
 
-def _notebook(lesson: str, course: Course) -> Any:
-    source, worth = Source.read(lesson), course.worth(lesson)
+def _notebook(lesson: str, course: Course) -> NotebookNode:
+    source = Source.read(lesson)
+    max_points = course.max_points(lesson)
     notebook = notebooks.notebook(source, worked=True)
-    for cell, marked in zip(notebook.cells, source.cells, strict=True):
-        if question := marked.metadata.get("question"):
-            cell.source, cell.metadata.nbgrader.points = marked.source, worth.get(question, 0)
-        elif (check := CHECK.fullmatch(cell.source)) and check[1] in worth:
-            # nbgrader takes a test cell's value as its partial credit.
-            cell.source += f".points / {catalogue.exercise(check[1]).points} * {worth[check[1]]:g}"
-            cell.metadata.nbgrader = {
-                **{"schema_version": 3, "grade_id": f"check-{check[1].replace('.', '-')}"},
-                **{"grade": True, "locked": True, "solution": False, "task": False},
-                "points": worth[check[1]],
-            }
+    for cell, source_cell in zip(notebook.cells, source.cells, strict=True):
+        question = source_cell.metadata.get("question")
+        check = CHECK.fullmatch(cell.source)
+        if question:
+            cell.source = source_cell.source  # with the markers around its model answer
+            cell.metadata.nbgrader.points = max_points.get(question, 0)
+        elif check and check["exercise"] in max_points:
+            _make_graded(cell, check["exercise"], max_points[check["exercise"]])
     return notebook
+
+
+def _make_graded(cell: NotebookNode, exercise_id: str, points: float) -> None:
+    """Turn a cell of `pk.check` into a test, whose value nbgrader takes as its partial credit."""
+    cell.source += f".points / {catalogue.exercise(exercise_id).points} * {points:g}"
+    cell.metadata.nbgrader = {
+        "schema_version": 3,
+        "grade_id": cell_ids.check(exercise_id),
+        "grade": True,
+        "locked": True,
+        "solution": False,
+        "task": False,
+        "points": points,
+    }

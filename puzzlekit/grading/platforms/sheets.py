@@ -1,140 +1,153 @@
-"""Spreadsheets: ours, in which text stays text; and other people's, changed only where asked."""
+"""CSV files: ours, in which text stays text; and other people's, changed only where we ask."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from puzzlekit.core.errors import FileError
 from puzzlekit.core.files import replacing
+from puzzlekit.core.text import Decoded, decode
 
-MAX_BYTES = 50 * 2**20
-FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")
-MARKS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
+MAX_MB = 50
+DELIMITERS = ",;\t"
+HEADING_WITHIN = 100_000  # characters from the start
+FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
+NUMBER = re.compile(r"\s*-?(\d+([.,]\d*)?|[.,]\d+)\s*")
 
 
-def write(path: Path, rows: Iterable[Sequence[object]]) -> None:
-    """With a BOM, or Excel would garble the names."""
+def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write a sheet of our own, in UTF-8. It has a BOM, or Excel would garble the names."""
     text = io.StringIO()
-    csv.writer(text).writerows(
-        [guarded(c) if isinstance(c, str) else shown(c) for c in row] for row in rows
-    )
+    writer = csv.writer(text)
+    for row in [header, *rows]:
+        writer.writerow(
+            _escape_formula(cell) if isinstance(cell, str) else format_number(cell) for cell in row
+        )
     with replacing(path) as file:
         file.write(text.getvalue().encode("utf-8-sig", "replace"))
 
 
-def guarded(text: str) -> str:
-    return f"'{text}" if FORMULA.match(text) else text
+def format_number(value: object) -> str:
+    """A number with at most four decimals, and no zeros after them. None gives ""."""
+    if not isinstance(value, (int, float)):
+        return ""
+    return f"{value:.4f}".rstrip("0").rstrip(".")
 
 
-def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+def parse_number(text: str) -> float | None:
+    """The number in a cell, with a decimal point or a decimal comma. None if it is no number."""
+    if not NUMBER.fullmatch(text):
+        return None
+    return float(text.replace(",", "."))
 
 
-def shown(value: object) -> str:
-    return f"{value:.4f}".rstrip("0").rstrip(".") if isinstance(value, (int, float)) else ""
-
-
-def as_number(text: str) -> float | None:
-    """A point or a comma may mark the decimals. None if it is no number."""
-    return (
-        float(text.replace(",", "."))
-        if re.fullmatch(r"\s*-?(\d+([.,]\d*)?|[.,]\d+)\s*", text)
-        else None
-    )
-
-
-@dataclass
 class Sheet:
-    """`raw` holds each cell just as it was written, so all that is not `put` is saved unchanged."""
+    """A CSV file that is saved again byte for byte, but for the cells that have been `put`.
 
-    path: Path
-    raw: list[list[str]]
-    endings: list[str]
-    delimiter: str
-    encoding: str
-    mark: bytes
+    The `csv` module cannot do that, as it forgets each cell's quotes and each line's ending.
+    """
+
+    def __init__(self, path: Path, decoded: Decoded) -> None:
+        self.path = path
+        self.delimiter = _delimiter_of(decoded.text)
+        self._decoded = decoded
+        self._raw_rows, self._line_endings = _split(decoded.text, self.delimiter)
 
     @classmethod
-    def read(cls, path: Path) -> "Sheet":
+    def read(cls, path: Path) -> Self:
         try:
-            if path.stat().st_size > MAX_BYTES:
-                raise FileError(f"{path} is larger than {MAX_BYTES >> 20} MB.")
-            content = path.read_bytes()
+            if path.stat().st_size > MAX_MB * 2**20:
+                raise FileError(f"{path} is larger than {MAX_MB} MB.")
+            decoded = decode(path.read_bytes())
         except OSError as error:
             raise FileError(f"Cannot read {path}: {error.strerror}.") from None
-        text, encoding, mark = _decoded(content, path)
-        delimiter = _delimiter(text)
-        cell = re.compile(rf'( *"(?:[^"]|"")*" *|[^{delimiter}\r\n]*)({delimiter}|\r\n|\n|\r|\Z)')
-        raw, endings, row, at = [], [], list[str](), 0
-        while at < len(text) or row:
-            match = cell.match(text, at)
-            assert match  # the second form of a cell fits any text
-            row.append(match[1])
-            at = match.end()
-            if match[2] != delimiter:
-                raw.append(row)
-                endings.append(match[2])
-                row = []
-        return cls(path, raw, endings, delimiter, encoding, mark)
+        if "\0" in decoded.text:
+            raise FileError(f"{path} is not a CSV file. In your spreadsheet, save it as CSV UTF-8.")
+        return cls(path, decoded)
 
-    def row(self, number: int) -> list[str]:
-        cells = (cell.strip() for cell in self.raw[number])
-        return [
-            c[1:-1].replace('""', '"').strip() if re.fullmatch(r'".*"', c, re.DOTALL) else c
-            for c in cells
-        ]
-
-    def put(self, number: int, column: int, text: str) -> None:
-        row = self.raw[number]
-        row += [""] * (column + 1 - len(row))
-        needs_quotes = row[column].startswith('"') or re.search(rf'["\r\n{self.delimiter}]', text)
-        row[column] = '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
-
-    def save(self, path: Path) -> None:
-        lines = (
-            self.delimiter.join(row) + end for row, end in zip(self.raw, self.endings, strict=True)
-        )
-        with replacing(path) as file:
-            file.write(self.mark + "".join(lines).encode(self.encoding, "replace"))
+    def rows(self) -> list[list[str]]:
+        """The text of every cell, without its quotes or the spaces around it."""
+        return [[_unquoted(cell) for cell in row] for row in self._raw_rows]
 
     def records(self, *needed: str) -> list[dict[str, str]]:
-        """One of our own sheets, after it has been through other hands."""
-        rows = [list(map(unguarded, self.row(number))) for number in range(len(self.raw))]
-        start = next((n for n, row in enumerate(rows) if set(needed) <= set(row)), None)
-        if start is None:
+        """The rows of one of our own sheets, by column, after it has been through other hands.
+
+        Its heading is the first row that has all the `needed` columns.
+        """
+        rows = [[_unescape_formula(cell) for cell in row] for row in self.rows()]
+        top = next((index for index, row in enumerate(rows) if set(needed) <= set(row)), None)
+        if top is None:
             raise FileError(
                 f"{self.path} needs the columns {', '.join(needed)}. Restore them, or move it away."
             )
-        blank = dict.fromkeys(rows[start], "")
-        return [
-            blank | dict(zip(rows[start], row, strict=False))
-            for row in rows[start + 1 :]
-            if any(row)
+        columns = rows[top]
+        blank = dict.fromkeys(columns, "")
+        filled_rows = [row for row in rows[top + 1 :] if any(row)]
+        return [blank | dict(zip(columns, row, strict=False)) for row in filled_rows]
+
+    def put(self, row: int, column: int, text: str) -> None:
+        """Change one cell. It is quoted if it was before, or if it must be."""
+        cells = self._raw_rows[row]
+        while len(cells) <= column:
+            cells.append("")
+        if cells[column].startswith('"') or re.search(rf'["\r\n{self.delimiter}]', text):
+            text = '"' + text.replace('"', '""') + '"'
+        cells[column] = text
+
+    def save(self, path: Path) -> None:
+        """Write it with its own delimiter, line endings, encoding and BOM."""
+        lines = [
+            self.delimiter.join(row) + ending
+            for row, ending in zip(self._raw_rows, self._line_endings, strict=True)
         ]
+        with replacing(path) as file:
+            file.write(self._decoded.encode("".join(lines)))
 
 
-def _delimiter(text: str) -> str:
-    """The commonest in the first line that has several: a heading has no decimal commas."""
-    lines = re.sub(r'"[^"]*"', "", text[:100_000]).splitlines()
-    heading = next((line for line in lines if max(map(line.count, ",;\t")) > 1), text)
-    return max(",;\t", key=heading.count)
+def _delimiter_of(text: str) -> str:
+    """The commonest delimiter in the heading, which unlike other lines has no decimal commas."""
+    without_quoted = re.sub(r'"[^"]*"', "", text[:HEADING_WITHIN])
+    for line in without_quoted.splitlines():
+        commonest = max(DELIMITERS, key=line.count)
+        if line.count(commonest) > 1:
+            return commonest
+    return max(DELIMITERS, key=text.count)
 
 
-def _decoded(content: bytes, path: Path) -> tuple[str, str, bytes]:
-    mark = next((mark for mark in MARKS if content.startswith(mark)), b"")
-    for encoding in [MARKS[mark]] if mark else ["utf-8", "cp1252", "latin-1"]:
-        try:
-            text = content[len(mark) :].decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text, encoding, mark
-    raise FileError(f"{path} is not a CSV file. In your spreadsheet, save it as CSV UTF-8.")
+def _split(text: str, delimiter: str) -> tuple[list[list[str]], list[str]]:
+    """The cells of each row just as they are written, and the ending of each row."""
+    quoted = r' *"(?:[^"]|"")*" *'
+    plain = rf"[^{delimiter}\r\n]*"
+    next_cell = re.compile(rf"(?P<cell>{quoted}|{plain})(?P<end>{delimiter}|\r\n|\n|\r|\Z)")
+    rows = []
+    endings = []
+    row: list[str] = []
+    position = 0
+    while position < len(text) or row:
+        match = next_cell.match(text, position)
+        assert match  # a plain cell fits any text
+        position = match.end()
+        row.append(match["cell"])
+        if match["end"] != delimiter:
+            rows.append(row)
+            endings.append(match["end"])
+            row = []
+    return rows, endings
+
+
+def _unquoted(raw_cell: str) -> str:
+    cell = raw_cell.strip()
+    if re.fullmatch(r'".*"', cell, re.DOTALL):
+        return cell[1:-1].replace('""', '"').strip()
+    return cell
+
+
+def _escape_formula(text: str) -> str:
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def _unescape_formula(text: str) -> str:
+    return text.removeprefix("'") if FORMULA.match(text) else text

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from puzzlekit.core.files import replacing
@@ -13,80 +13,100 @@ from puzzlekit.draw.markup import Html, Tone, box, paragraph, table
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.marking.batch import Record
 from puzzlekit.grading.marking.examiner import Outcome
-from puzzlekit.grading.platforms.intake import Submission
-from puzzlekit.grading.platforms.sheets import shown
+from puzzlekit.grading.platforms.intake import CANVAS, MOODLE, Submission
+from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.reports.grades import Row
 
+UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+MAX_NAME_LENGTH = 100
 
-def verdict(exercise: Exercise, outcome: Outcome, mark: float, worth: float) -> Html:
-    tone: Tone = "right" if mark >= worth else "wrong" if outcome.code else "neutral"
-    title = f"{exercise.id}, {exercise.title} · {shown(mark)} of {shown(worth)}"
-    parts = " · ".join(f"{'✓' if right else '✗'} {name}" for name, right in outcome.parts.items())
-    why = f"It looks as if {outcome.mistake}" if outcome.mistake else outcome.reason
-    return box(
-        tone, paragraph(title, bold=True), *(paragraph(text) for text in (parts, why) if text)
-    )
+
+def verdict(exercise: Exercise, outcome: Outcome, mark: float, out_of: float) -> Html:
+    """A box with one exercise's mark, which of its parts are right, and why the others are not."""
+    tone: Tone
+    if mark >= out_of:
+        tone = "right"
+    elif outcome.code:
+        tone = "wrong"
+    else:
+        tone = "neutral"
+
+    lines = [paragraph(f"{exercise.id}, {exercise.title} · {_score(mark, out_of)}", bold=True)]
+    if outcome.parts:
+        parts = [f"{'✓' if right else '✗'} {name}" for name, right in outcome.parts.items()]
+        lines.append(paragraph(" · ".join(parts)))
+    if outcome.mistake:
+        lines.append(paragraph(f"It looks as if {outcome.mistake}"))
+    elif outcome.reason:
+        lines.append(paragraph(outcome.reason))
+    return box(tone, *lines)
 
 
 def page(record: Record, row: Row, course: Course, lesson: str) -> str:
-    worth = course.worth(lesson)
-    parts = [paragraph(f"{shown(row.total)} of {shown(row.possible)} points", bold=True)]
-    if row.days_late and course.percent_a_day:
-        parts.append(
-            paragraph(f"Days late: {shown(row.days_late)}, at {course.percent_a_day:g}% a day.")
-        )
-    if row.by_hand & {*worth, "total"}:
-        parts.append(
-            paragraph(
-                f"Set by your instructor: {', '.join(sorted(row.by_hand & {*worth, 'total'}))}."
-            )
-        )
-    if record.problem:
-        parts.append(box("wrong", paragraph(f"This could not be marked. {record.problem}")))
-    for exercise in course.exercises(lesson):
-        if outcome := record.outcomes.get(exercise.id):
-            told = verdict(exercise, outcome, row.marks[exercise.id] or 0, worth[exercise.id])
-            parts.append(Html(f"<p>{told.markup}</p>", told.text))
-    for id_ in (id_ for id_ in worth if ".q" in id_):
-        mark = (
-            "not marked yet"
-            if row.marks[id_] is None
-            else f"{shown(row.marks[id_])} of {shown(worth[id_])}"
-        )
-        parts.append(paragraph(f"Written answer {id_}: {mark}. {row.comments.get(id_, '')}"))
-    parts += [
+    """One student's feedback, as a whole HTML page."""
+    what_was_marked = [
+        ("file", record.file),
+        ("SHA-256", record.sha256),
+        ("puzzlekit", record.kit_version),
+    ]
+    return documents.document(
+        f"{catalogue.lesson(lesson).name}: {record.student}",
+        *_summary(record, row, course, lesson),
+        *_marks(record, row, course, lesson),
         documents.heading("For an appeal"),
         paragraph("Your code was tried on new cases of the same kinds as those of `pk.check`."),
-        table(
-            ["", ""],
-            [("file", record.file), ("SHA-256", record.sha256), ("puzzlekit", record.kit)],
-            left=2,
-        ),
-    ]
-    return documents.document(f"{catalogue.lesson(lesson).name}: {record.student}", *parts)
+        table(["", ""], what_was_marked, left=2),
+    )
 
 
-def write(path: Path, entries: Iterable[tuple[Submission, Record, str]]) -> None:
-    """Each page is named as its platform needs, to find the student again."""
-    used: set[str] = set()
+def write(path: Path, pages: Iterable[tuple[Submission, Record, str]]) -> None:
+    """Write the pages to a zip. Each is named as its platform needs, to find the student again."""
+    used_names = set()
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for submission, record, text in entries:
-            name = _name(submission, record)
-            while name.casefold() in used:
+        for submission, record, html in pages:
+            name = _file_name(submission, record)
+            while name.casefold() in used_names:
                 name = f"{name.removesuffix('.html')}+.html"
-            used.add(name.casefold())
-            archive.writestr(
-                zipfile.ZipInfo(name), text.encode("utf-8", "replace"), zipfile.ZIP_DEFLATED
-            )
+            used_names.add(name.casefold())
+            entry = zipfile.ZipInfo(name)  # which has no date, so that a rerun gives the same zip
+            archive.writestr(entry, html.encode("utf-8", "replace"), zipfile.ZIP_DEFLATED)
 
 
-def _name(submission: Submission, record: Record) -> str:
-    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", submission.name).strip(". ")[:100] or "student"
-    if submission.platform == "Moodle":
+def _summary(record: Record, row: Row, course: Course, lesson: str) -> Iterator[Html]:
+    yield paragraph(f"{_score(row.total, row.possible)} points", bold=True)
+    if row.days_late and course.percent_a_day:
+        days = format_number(row.days_late)
+        yield paragraph(f"Days late: {days}, at {course.percent_a_day:g}% a day.")
+    changed_marks = row.changed_by_hand & {*course.max_points(lesson), "total"}
+    if changed_marks:
+        yield paragraph(f"Set by your instructor: {', '.join(sorted(changed_marks))}.")
+    if record.problem:
+        yield box("wrong", paragraph(f"This could not be marked. {record.problem}"))
+
+
+def _marks(record: Record, row: Row, course: Course, lesson: str) -> Iterator[Html]:
+    max_points = course.max_points(lesson)
+    for exercise in course.exercises(lesson):
+        outcome = record.outcomes.get(exercise.id)
+        if outcome:
+            shown = verdict(exercise, outcome, row.marks[exercise.id] or 0, max_points[exercise.id])
+            yield Html(f"<p>{shown.markup}</p>", shown.text)
+    for question in course.written_questions(lesson):
+        mark = row.marks[question]
+        score = "not marked yet" if mark is None else _score(mark, max_points[question])
+        yield paragraph(f"Written answer {question}: {score}. {row.comments.get(question, '')}")
+
+
+def _score(mark: float, out_of: float) -> str:
+    return f"{format_number(mark)} of {format_number(out_of)}"
+
+
+def _file_name(submission: Submission, record: Record) -> str:
+    name = UNSAFE_IN_FILE_NAMES.sub("_", submission.name).strip(". ")
+    name = name[:MAX_NAME_LENGTH] or "student"
+    if submission.platform == MOODLE:
         return f"{name}_{submission.id}_assignsubmission_file_/feedback.html"
-    if submission.platform == "Canvas":
-        upload = next(
-            (u for u in submission.uploads if u.name == record.file), submission.uploads[-1]
-        )
-        return f"{name}_{submission.id}_{upload.attempt}_feedback.html"
+    if submission.platform == CANVAS:
+        attempt = submission.upload_named(record.file).attempt
+        return f"{name}_{submission.id}_{attempt}_feedback.html"
     return f"{name}.html"

@@ -13,11 +13,16 @@ from puzzlekit.grading.platforms.intake import Submission
 
 # What was last written, and the cells that were then changed by hand.
 LEDGER = Format("grades ledger", 1)
-LATE, LOOK = "days late", "LOOK:"
+DAYS_LATE = "days late"  # the title of that column
+LOOK = "LOOK:"  # in a row's notes, it flags the row for the instructor
+
+Cells = dict[str, str]  # the text of some cells in a row, by column
 
 
 @dataclass
 class Row:
+    """One student's grades."""
+
     student: str
     marks: dict[str, float | None]  # None: a written answer that nobody has marked yet
     possible: float
@@ -25,105 +30,161 @@ class Row:
     notes: str = ""
     total: float = 0
     comments: dict[str, str] = field(default_factory=dict)  # on the written answers
-    others: dict[str, str] = field(default_factory=dict)  # columns that the instructor added
-    by_hand: set[str] = field(default_factory=set)
+    added_cells: Cells = field(default_factory=dict)  # in columns that the instructor added
+    changed_by_hand: set[str] = field(default_factory=set)  # the titles of those columns
+
+    @property
+    def is_flagged(self) -> bool:
+        return LOOK in self.notes
 
     def cells(self) -> dict[str, Any]:
-        ending = {LATE: self.days_late, "total": self.total, "possible": self.possible}
-        return {"student": self.student, **self.marks, **ending, "notes": self.notes, **self.others}
+        """The row's values by column, in the order of the sheet."""
+        return {
+            "student": self.student,
+            **self.marks,
+            DAYS_LATE: self.days_late,
+            "total": self.total,
+            "possible": self.possible,
+            "notes": self.notes,
+            **self.added_cells,
+        }
 
 
 def row_of(record: Record, submission: Submission | None, course: Course, lesson: str) -> Row:
-    worth, notes = course.worth(lesson), [f"{LOOK} {record.problem}"] * bool(record.problem)
-    marks: dict[str, float | None] = {id_: None if record.written.get(id_) else 0 for id_ in worth}
+    """A student's row with the automatic marks in it. `GradeSheet.write` adds them up."""
+    max_points = course.max_points(lesson)
+    marks: dict[str, float | None] = {}
+    for item in max_points:
+        marks[item] = None if record.written.get(item) else 0
+
+    notes = []
+    if record.problem:
+        notes.append(f"{LOOK} {record.problem}")
     for exercise in course.exercises(lesson):
-        if outcome := record.outcomes.get(exercise.id):
-            marks[exercise.id] = round(worth[exercise.id] * outcome.share(exercise), 2)
-            why = outcome.mistake or outcome.reason
-            notes += [f"{exercise.id}: {why}"] * bool(why)
-    row = Row(
-        record.student, marks, sum(worth.values()), notes=" ".join([*notes, record.note]).strip()
-    )
+        outcome = record.outcomes.get(exercise.id)
+        if outcome:
+            marks[exercise.id] = round(max_points[exercise.id] * outcome.share(exercise), 2)
+            explanation = outcome.mistake or outcome.reason
+            if explanation:
+                notes.append(f"{exercise.id}: {explanation}")
+    notes.append(record.note)
+
+    row = Row(record.student, marks, sum(max_points.values()), notes=" ".join(notes).strip())
     if submission:
-        upload = next(
-            (u for u in submission.uploads if u.name == record.file), submission.uploads[-1]
-        )
-        names = [submission.student, submission.name, submission.id]
-        row.days_late = course.days_late(lesson, upload.handed_in, upload.late, names)
+        upload = submission.upload_named(record.file)
+        row.days_late = course.days_late(lesson, upload.handed_in, upload.late, submission.known_as)
     return row
 
 
-class Grades:
-    def __init__(self, path: Path, ledger: Path) -> None:
-        """Notes each cell that differs from what was last written. An emptied one is given back."""
-        self.path, self.ledger = path, ledger
-        stored = LEDGER.read(ledger) if ledger.exists() else {"written": {}, "by hand": {}}
-        with LEDGER.reading(ledger):
-            self.written, self.by_hand = dict(stored["written"]), dict(stored["by hand"])
-        if path.exists() and not ledger.exists():
-            raise FileError(f"{path} was not written by this grader. Choose another --out.")
-        for cells in sheets.Sheet.read(path).records("student", "total") if path.exists() else []:
-            student = self._known(cells.pop("student"))
-            changes, before = self.by_hand.setdefault(student, {}), self.written.get(student, {})
-            for column, text in cells.items():
-                column = next(
-                    (c for c in before if _same(c, column)), column
-                )  # 08.1 may be 8.1 now
-                if not _same(text, before.get(column, "")):
-                    changes[column] = text
-                if not text:
-                    changes.pop(column, None)
+class GradeSheet:
+    """grades.csv, and a ledger of what was last written to it.
 
-    def finish(self, rows: list[Row], course: Course, lesson: str) -> None:
-        """Apply the changes, add up, and write. A row that was added by hand joins `rows`."""
-        worth, marked = course.worth(lesson), {row.student for row in rows}
-        for student in (s for s in self.by_hand if s not in marked and self.by_hand[s]):
-            rows.append(Row(student, dict.fromkeys(worth), sum(worth.values())))
+    A cell that differs from the ledger was changed by hand, and stays so until it is emptied.
+    """
+
+    def __init__(self, path: Path, ledger_path: Path) -> None:
+        self.path = path
+        self.ledger_path = ledger_path
+        self.last_written: dict[str, Cells] = {}  # by student
+        self.changes: dict[str, Cells] = {}  # by student
+        if ledger_path.exists():
+            ledger = LEDGER.read(ledger_path)
+            with LEDGER.reading(ledger_path):
+                self.last_written = dict(ledger["written"])
+                self.changes = dict(ledger["by hand"])
+        if path.exists():
+            if not ledger_path.exists():
+                raise FileError(f"{path} was not written by this grader. Choose another --out.")
+            for cells in sheets.Sheet.read(path).records("student", "total"):
+                self._note_changes(cells)
+
+    def write(self, rows: list[Row], course: Course, lesson: str) -> list[Row]:
+        """Apply the changes by hand, add up, and save. Returns the rows, and any added by hand."""
+        rows = rows + self._rows_added_by_hand(rows, course.max_points(lesson))
         for row in rows:
-            self._apply(row, dict(self.by_hand.get(row.student, {})), course)
-        columns = list(dict.fromkeys(column for row in rows for column in row.cells()))
-        table = [[row.cells().get(column) for column in columns] for row in rows]
-        as_text = ([c if isinstance(c, str) else sheets.shown(c) for c in cells] for cells in table)
-        written = {cells[0]: dict(zip(columns, cells, strict=True)) for cells in as_text}
-        # The changes are stored first, so that they are safe whether or not the sheet is written.
-        LEDGER.write(self.ledger, {"written": self.written, "by hand": self.by_hand})
-        sheets.write(self.path, [columns, *table])
-        LEDGER.write(self.ledger, {"written": written, "by hand": self.by_hand})
+            self._apply_changes(row, course)
 
-    def _apply(self, row: Row, changes: dict[str, str], course: Course) -> None:
-        row.by_hand = set(changes)
+        all_cells = [row.cells() for row in rows]
+        columns = list(dict.fromkeys(column for cells in all_cells for column in cells))
+        table = [[cells.get(column) for column in columns] for cells in all_cells]
 
-        def changed(column: str, usual: Any) -> Any:
-            if column not in changes:
-                return usual
-            if (value := sheets.as_number(text := changes.pop(column))) is None:
+        self._save_ledger()  # first, so that the changes are safe even if the sheet is not written
+        sheets.write(self.path, columns, table)
+        self.last_written = {
+            cells["student"]: {column: _as_text(cells.get(column)) for column in columns}
+            for cells in all_cells
+        }
+        self._save_ledger()
+        return rows
+
+    def _note_changes(self, cells: Cells) -> None:
+        student = self._student_meant_by(cells.pop("student"))
+        written = self.last_written.get(student, {})
+        changes = self.changes.setdefault(student, {})
+        for title, text in cells.items():
+            # A spreadsheet may have turned the title 08.1 into 8.1.
+            column = next((ours for ours in written if _same(ours, title)), title)
+            if not text:
+                changes.pop(column, None)
+            elif not _same(text, written.get(column, "")):
+                changes[column] = text
+
+    def _student_meant_by(self, name: str) -> str:
+        """Our name for a student, though a spreadsheet has made 00123 into 123, or 李 into ?."""
+        if name in self.last_written:
+            return name
+        fits = [ours for ours in self.last_written if _same(ours, name) or _in_cp1252(ours) == name]
+        return fits[0] if len(fits) == 1 else name
+
+    def _rows_added_by_hand(self, rows: list[Row], max_points: dict[str, float]) -> list[Row]:
+        marked = {row.student for row in rows}
+        return [
+            Row(student, dict.fromkeys(max_points), sum(max_points.values()))
+            for student, changes in self.changes.items()
+            if changes and student not in marked
+        ]
+
+    def _apply_changes(self, row: Row, course: Course) -> None:
+        """Put the instructor's changes into a row, and work out its total."""
+        remaining = dict(self.changes.get(row.student, {}))
+        row.changed_by_hand = set(remaining)
+
+        def take_number(column: str, automatic: Any) -> Any:
+            if column not in remaining:
+                return automatic
+            text = remaining.pop(column)
+            number = sheets.parse_number(text)
+            if number is None:
                 raise FileError(
                     f"{self.path}: {column} of {row.student} is {text!r}, which is no number."
                 )
-            return value
+            return number
 
-        row.marks = {id_: changed(id_, mark) for id_, mark in row.marks.items()}
-        row.days_late, row.possible = (
-            changed(LATE, row.days_late),
-            changed("possible", row.possible),
-        )
-        kept = max(0.0, 1 - row.days_late * course.percent_a_day / 100)
-        row.total = changed("total", round(kept * sum(m or 0 for m in row.marks.values()), 2))
-        row.notes, row.others = changes.pop("notes", row.notes), changes
+        row.marks = {item: take_number(item, mark) for item, mark in row.marks.items()}
+        row.days_late = take_number(DAYS_LATE, row.days_late)
+        row.possible = take_number("possible", row.possible)
+        earned = sum(mark or 0 for mark in row.marks.values())
+        late_factor = max(0.0, 1 - row.days_late * course.percent_a_day / 100)
+        row.total = take_number("total", round(late_factor * earned, 2))
+        row.notes = remaining.pop("notes", row.notes)
+        row.added_cells = remaining
 
-    def _known(self, student: str) -> str:
-        """A spreadsheet may have taken the zeros off 00123, or lost the letters of a name."""
-        if student in self.written:
-            return student
-        fits = [s for s in self.written if _same(s, student) or _in_cp1252(s) == student]
-        return fits[0] if len(fits) == 1 else student
+    def _save_ledger(self) -> None:
+        LEDGER.write(self.ledger_path, {"written": self.last_written, "by hand": self.changes})
 
 
-def _same(a: str, b: str) -> bool:
-    if sheets.as_number(a) is not None:
-        return sheets.as_number(a) == sheets.as_number(b)
-    return a.split() == b.split() or _in_cp1252(b) == a
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else sheets.format_number(value)
+
+
+def _same(text: str, other: str) -> bool:
+    """Whether `text` could be `other`, after a spreadsheet has opened and saved it."""
+    number = sheets.parse_number(text)
+    if number is not None:
+        return number == sheets.parse_number(other)
+    return text.split() == other.split() or text == _in_cp1252(other)
 
 
 def _in_cp1252(text: str) -> str:
+    """A text as Excel on Windows saves it, with "?" for each character that it cannot."""
     return text.encode("cp1252", "replace").decode("cp1252")

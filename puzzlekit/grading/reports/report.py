@@ -5,133 +5,149 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from puzzlekit.course import catalogue
+from puzzlekit.course import cell_ids
 from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
-from puzzlekit.course.notebooks.answers import Work
+from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, paragraph, table
 from puzzlekit.grading.course_file import Course
-from puzzlekit.grading.marking import similarity as likeness
+from puzzlekit.grading.marking import similarity
 from puzzlekit.grading.marking.batch import Record
 from puzzlekit.grading.marking.examiner import imports_of
-from puzzlekit.grading.platforms.sheets import shown
+from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.reports.grades import LOOK, Row
 from puzzlekit.grading.sandbox import isolation
 
-MOST_MISTAKES = 15
+MAX_MISTAKES = 15
+MAX_CODE_QUOTED = 200  # characters
+MAX_ANSWER_QUOTED = 5000
 
 
 def page(records: list[Record], rows: list[Row], course: Course, lesson: str) -> str:
-    source, totals = Source.read(lesson), [row.total for row in rows]
-    low, median, high = map(shown, np.percentile(totals, [25, 50, 75]))
-    possible = shown(sum(course.worth(lesson).values()))
-    flagged = [
-        (row.student, row.notes.removeprefix(LOOK).strip()) for row in rows if LOOK in row.notes
-    ]
-    copies, borrowed = list(_copies(records, source)), list(_borrowed(records, source))
+    """The report, as a whole HTML page."""
+    source = Source.read(lesson)
     return documents.document(
-        f"{catalogue.lesson(lesson).name}: the class",
-        paragraph(
-            f"{len(rows):,} students. Median {median} of {possible}; quartiles {low} and {high}."
-        ),
-        paragraph(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED),
-        *_section("To look at", ["student", "why"], flagged),
+        f"{source.lesson.name}: the class",
+        _summary(rows, course, lesson),
+        paragraph(isolation.notice()),
+        documents.heading("To look at"),
+        _flagged(rows),
         documents.heading("Marks by exercise"),
-        table(
-            ["exercise", "out of", "mean", "full marks", "some", "none", "unmarked"],
-            _marks(rows, course, lesson),
-        ),
-        *_section(
-            "The commonest mistakes",
-            ["exercise", "mistake", "students"],
-            _mistakes(records),
-            left=2,
-        ),
-        *_section("Near copies", ["exercise", "like", "students"], copies),
+        _marks_by_exercise(rows, course, lesson),
+        documents.heading("The commonest mistakes"),
+        _commonest_mistakes(records),
+        documents.heading("Near copies"),
+        _near_copies(records, source),
         paragraph(
             "Names, comments and layout are ignored, and very short answers are left out. "
             "Right answers are often alike, above all after the hints: read the code first."
         ),
-        *_section("Answers that call on the kit", ["exercise", "student", "uses"], borrowed),
+        documents.heading("Answers that call on the kit"),
+        _calls_on_the_kit(records, source),
         documents.heading("Written answers"),
-        *_written(records, source),
+        *_written_answers(records, source),
     )
 
 
-def _section(
-    title: str, header: list[str], rows: Sequence[tuple[str, ...]], left: int = 3
-) -> list[Html]:
-    return [documents.heading(title), table(header, rows, left) if rows else paragraph("None.")]
-
-
-def _marks(rows: list[Row], course: Course, lesson: str) -> Iterator[tuple[object, ...]]:
-    titles = {e.id: f"{e.id} {e.title}" for e in course.exercises(lesson)}
-    for id_, worth in course.worth(lesson).items():
-        marks = np.array([mark for row in rows if (mark := row.marks[id_]) is not None])
-        full, none = int((marks >= worth).sum()), int(((marks <= 0) & (marks < worth)).sum())
-        mean = shown(marks.mean()) if len(marks) else ""
-        yield (
-            titles.get(id_, id_),
-            worth,
-            mean,
-            full,
-            len(marks) - full - none,
-            none,
-            len(rows) - len(marks),
-        )
-
-
-def _mistakes(records: list[Record]) -> list[tuple[str, ...]]:
-    told = (
-        (id_, o.mistake or o.reason.partition(", at:")[0])
-        for r in records
-        for id_, o in r.outcomes.items()
+def _summary(rows: list[Row], course: Course, lesson: str) -> Html:
+    quartiles = np.percentile([row.total for row in rows], [25, 50, 75])
+    low, median, high = map(format_number, quartiles)
+    possible = format_number(sum(course.max_points(lesson).values()))
+    return paragraph(
+        f"{len(rows):,} students. Median {median} of {possible}; quartiles {low} and {high}."
     )
-    counts = Counter((id_, why) for id_, why in told if why)
-    return [(id_, why, str(count)) for (id_, why), count in counts.most_common(MOST_MISTAKES)]
 
 
-def _copies(records: list[Record], source: Source) -> Iterator[tuple[str, ...]]:
-    for exercise in source.lesson.exercises:
-        solution = likeness.prints_of(source.worked_answer(exercise.id))
-        answers = {r.student: likeness.prints_of(_answer(r, exercise.id)) for r in records}
-        if copied := [
-            student for student in answers if likeness.are_alike(solution, answers[student])
-        ]:
-            yield exercise.id, "the public solution", ", ".join(copied)
-        others = {
-            s: prints for s, prints in answers.items() if not likeness.are_alike(solution, prints)
-        }
-        for group in likeness.groups(others):
-            yield exercise.id, "each other", ", ".join(group)
+def _flagged(rows: list[Row]) -> Html:
+    lines = [(row.student, row.notes.removeprefix(LOOK).strip()) for row in rows if row.is_flagged]
+    return _table_or_none(["student", "why"], lines, left=2)
 
 
-def _answer(record: Record, exercise_id: str) -> str:
-    """Its functions, without the lesson's own variables that they read."""
-    code = record.outcomes[exercise_id].code if exercise_id in record.outcomes else ""
-    return "\n".join(s.text for s in Work.of(code.encode() or b"pass").statements if s.defines)
+def _marks_by_exercise(rows: list[Row], course: Course, lesson: str) -> Html:
+    titles = {each.id: f"{each.id} {each.title}" for each in course.exercises(lesson)}
+    lines = []
+    for item, out_of in course.max_points(lesson).items():
+        cells = [row.marks[item] for row in rows]
+        marks = [mark for mark in cells if mark is not None]
+        mean = format_number(np.mean(marks)) if marks else ""
+        full = sum(mark >= out_of for mark in marks)
+        some = sum(0 < mark < out_of for mark in marks)
+        none = len(marks) - full - some
+        unmarked = len(rows) - len(marks)
+        lines.append((titles.get(item, item), out_of, mean, full, some, none, unmarked))
+    return table(["exercise", "out of", "mean", "full marks", "some", "none", "unmarked"], lines)
 
 
-def _borrowed(records: list[Record], source: Source) -> Iterator[tuple[str, ...]]:
-    imports = imports_of(source.lesson.number)
+def _commonest_mistakes(records: list[Record]) -> Html:
+    counts: Counter[tuple[str, str]] = Counter()
     for record in records:
-        for id_, outcome in record.outcomes.items():
-            if used := likeness.use_of_the_kit(outcome.code, source.answer_cell(id_), imports):
-                yield id_, record.student, used[:200]
+        for exercise_id, outcome in record.outcomes.items():
+            reason_without_line, _, _ = outcome.reason.partition(", at:")
+            mistake = outcome.mistake or reason_without_line
+            if mistake:
+                counts[exercise_id, mistake] += 1
+    lines = [
+        (exercise_id, mistake, str(count))
+        for (exercise_id, mistake), count in counts.most_common(MAX_MISTAKES)
+    ]
+    return _table_or_none(["exercise", "mistake", "students"], lines, left=2)
 
 
-def _written(records: list[Record], source: Source) -> Iterator[Html]:
-    for cell in notebooks.notebook(source, worked=True).cells:
-        if cell.cell_type == "markdown" and cell.id.startswith("answer-"):
-            id_ = cell.id.removeprefix("answer-").replace("-", ".")
-            answers = [(r.student, r.written[id_][:5000]) for r in records if r.written.get(id_)]
-            question, _, model = cell.source.replace("**", "").partition("Model answer.")
-            yield from (
-                documents.heading(id_, 3),
-                paragraph(question),
-                paragraph(f"Model answer: {model}"),
-            )
-            yield documents.folded(
-                f"{len(answers)} answers", table(["student", "answer"], answers, left=2)
-            )
+def _near_copies(records: list[Record], source: Source) -> Html:
+    lines = []
+    for exercise in source.lesson.exercises:
+        solution = similarity.fingerprint(source.worked_answer(exercise.id))
+        like_the_solution = []
+        others = {}
+        for record in records:
+            fingerprint = similarity.fingerprint(_definitions(record, exercise.id))
+            if similarity.are_similar(solution, fingerprint):
+                like_the_solution.append(record.student)
+            else:
+                others[record.student] = fingerprint
+        if like_the_solution:
+            lines.append((exercise.id, "the public solution", ", ".join(like_the_solution)))
+        for group in similarity.groups(others):
+            lines.append((exercise.id, "each other", ", ".join(group)))
+    return _table_or_none(["exercise", "like", "students"], lines, left=3)
+
+
+def _definitions(record: Record, exercise_id: str) -> str:
+    """The functions in a student's answer, without the lesson's own variables that they read."""
+    if exercise_id not in record.outcomes:
+        return ""
+    statements = ParsedNotebook.from_code(record.outcomes[exercise_id].code).statements
+    return "\n".join(statement.text for statement in statements if statement.is_definition)
+
+
+def _calls_on_the_kit(records: list[Record], source: Source) -> Html:
+    imports = imports_of(source.lesson.number)
+    lines = []
+    for record in records:
+        for exercise_id, outcome in record.outcomes.items():
+            use = similarity.use_of_the_kit(outcome.code, source.answer_cell(exercise_id), imports)
+            if use:
+                lines.append((exercise_id, record.student, use[:MAX_CODE_QUOTED]))
+    return _table_or_none(["exercise", "student", "uses"], lines, left=3)
+
+
+def _written_answers(records: list[Record], source: Source) -> Iterator[Html]:
+    worked = {cell.id: cell.source for cell in notebooks.notebook(source, worked=True).cells}
+    for question in source.lesson.written_questions:
+        text = worked[cell_ids.answer(question)].replace("**", "")
+        wording, _, model_answer = text.partition("Model answer.")
+        answers = [
+            (record.student, record.written[question][:MAX_ANSWER_QUOTED])
+            for record in records
+            if record.written.get(question)
+        ]
+        answers_table = table(["student", "answer"], answers, left=2)
+        yield documents.heading(question, 3)
+        yield paragraph(wording)
+        yield paragraph(f"Model answer: {model_answer}")
+        yield documents.folded(f"{len(answers)} answers", answers_table)
+
+
+def _table_or_none(header: list[str], lines: Sequence[Sequence[str]], left: int) -> Html:
+    return table(header, lines, left) if lines else paragraph("None.")

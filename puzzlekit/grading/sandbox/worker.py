@@ -1,6 +1,6 @@
-"""What runs in a submission's kernel. It holds no solution and no seed, and decides no marks.
+"""What runs inside a sandbox. It is given no answer key and no seed, and decides no marks.
 
-Requests arrive as pickles, from the judge. Replies go back as JSON, since they are not trusted.
+Requests arrive from the grader as pickles. Replies go back as JSON, since they are not trusted.
 """
 
 import contextlib
@@ -19,17 +19,22 @@ import numpy as np
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking.asking import MAX_TEXT, answer_to, plain
 from puzzlekit.course.checking.exercise import Case, action_of
+from puzzlekit.grading.sandbox.limits import MEGABYTE
 
-MAX_FILE_BYTES = 200 * 2**20
+MAX_FILE_BYTES = 200 * MEGABYTE
+RESERVED_BYTES = 1024 * MEGABYTE  # libraries reserve much memory that they never use
 
 
 class TooMuchOutput(BaseException):
-    """Not an Exception, so that an answer's own `except` does not swallow it."""
+    """The code has printed too much. This is no Exception, so `except Exception` lets it pass."""
 
 
-class Drain(io.TextIOBase):
+class OutputCounter(io.TextIOBase):
+    """A stream that throws text away, and raises TooMuchOutput after `limit` characters."""
+
     def __init__(self, limit: float) -> None:
-        self.limit, self.written = limit, 0
+        self.limit = limit
+        self.written = 0
 
     def write(self, text: str) -> int:
         self.written += len(text)
@@ -39,59 +44,71 @@ class Drain(io.TextIOBase):
 
 
 class Worker:
-    def __init__(self, output: float) -> None:
-        self.names: dict[str, Any] = {}
-        self.drain = Drain(output)
+    """Holds the student's global variables. Each method is a request that the grader can make."""
+
+    def __init__(self, max_output: float) -> None:
+        self.namespace: dict[str, Any] = {}
+        self.output = OutputCounter(max_output)
         self.rng = np.random.default_rng(0)
 
-    def begin(self, module: str = "__main__") -> None:
-        """Each answer starts from nothing, with the same luck in every run."""
-        self.names, self.drain.written = {"__name__": module, "display": print}, 0
+    def reset(self, module: str = "__main__") -> None:
+        """Forget all variables, and reseed the global generators so that every run is the same."""
+        self.namespace = {
+            "__name__": module,
+            "__file__": str(Path("agent.py").resolve()),
+            "display": print,
+        }
         if module != "__main__":  # a dataclass looks its module up
             sys.modules[module] = types.ModuleType(module)
-        self.names["__file__"] = str(Path("agent.py").resolve())
+        self.output.written = 0
         random.seed(0)
         np.random.seed(0)
 
-    def define(self, text: str) -> None:
-        name = f"<statement {len(linecache.cache)}>"
-        linecache.cache[name] = len(text), None, text.splitlines(keepends=True), name
-        exec(compile(text, name, "exec"), self.names)
+    def define(self, code: str) -> None:
+        """Run some code. Its lines are kept, so that an error can say where it was raised."""
+        file_name = f"<statement {len(linecache.cache)}>"
+        linecache.cache[file_name] = len(code), None, code.splitlines(keepends=True), file_name
+        exec(compile(code, file_name, "exec"), self.namespace)
 
     def ask(self, exercise_id: str, case: Case) -> Any:
+        """What the student's function answers to one case of an exercise."""
         exercise = catalogue.exercise(exercise_id)
-        return answer_to(exercise, self.names[exercise.function], case)
+        return answer_to(exercise, self.namespace[exercise.function], case)
 
-    def move(self, game: Any, state: Any, key: int | None) -> Any:
-        """`key` starts the agent's generator, on its first move of a game."""
-        if key is not None:
-            self.rng, self.drain.written = np.random.default_rng(key), 0
-        return {"action": plain(action_of(self.names["agent"](game, state, self.rng)))}
+    def move(self, game: Any, state: Any, seed: int | None) -> Any:
+        """The action of the student's `agent`. Its first move of a game brings its seed."""
+        if seed is not None:
+            self.rng = np.random.default_rng(seed)
+            self.output.written = 0
+        choice = self.namespace["agent"](game, state, self.rng)
+        return {"action": plain(action_of(choice))}
 
 
-def serve(address: str, secret: bytes, memory: int, output: float) -> None:
-    _limit(memory)
-    worker = Worker(output)
-    with Listener(address, authkey=secret) as listener, listener.accept() as judge:
+def serve(address: str, secret: bytes, memory_bytes: int, max_output: float) -> None:
+    """Answer the grader's requests, until it kills this process."""
+    _limit_resources(memory_bytes)
+    worker = Worker(max_output)
+    output: Any = worker.output
+    with Listener(address, authkey=secret) as listener, listener.accept() as grader:
         while True:
-            method, *arguments = judge.recv()
-            drain: Any = worker.drain
+            method, *arguments = grader.recv()
             try:
-                with contextlib.redirect_stdout(drain), contextlib.redirect_stderr(drain):
+                with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
                     reply = getattr(worker, method)(*arguments)
             except BaseException as error:
                 reply = {"error": type(error).__name__, "message": str(error)[:MAX_TEXT]}
-            judge.send_bytes(json.dumps(reply).encode())
+            grader.send_bytes(json.dumps(reply).encode())
 
 
-def _limit(memory: int) -> None:
-    """The judge watches memory on every system. Linux can also stop one huge request at once."""
+def _limit_resources(memory_bytes: int) -> None:
+    """Have Linux refuse a huge allocation or file at once. The grader watches memory besides."""
     if sys.platform == "linux":
         import resource
 
-        for kind, most in (
-            (resource.RLIMIT_DATA, 2 * memory + 2**30),
-            (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
-        ):
+        limits = {
+            resource.RLIMIT_DATA: 2 * memory_bytes + RESERVED_BYTES,
+            resource.RLIMIT_FSIZE: MAX_FILE_BYTES,
+        }
+        for kind, limit in limits.items():
             with contextlib.suppress(ValueError):
-                resource.setrlimit(kind, (most, most))
+                resource.setrlimit(kind, (limit, limit))

@@ -1,5 +1,6 @@
 """A tournament's results: one page that works offline, and a sheet."""
 
+from collections import Counter
 from pathlib import Path
 
 from puzzlekit.arena import ranking, statistics
@@ -9,59 +10,76 @@ from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, figure, paragraph, table
 from puzzlekit.grading.platforms import sheets
 from puzzlekit.grading.sandbox import isolation
-from puzzlekit.grading.tournaments.entries import GRACE_SECONDS
+from puzzlekit.grading.tournaments.rules import GRACE_SECONDS
 from puzzlekit.grading.tournaments.tournament import Standing, Tournament
 
-MOST_REPLAYS = 30
-FILES = ("leaderboard.html", "results.csv")
+PAGE = "leaderboard.html"
+SHEET = "results.csv"
+MAX_REPLAYS = 30
+MAX_FORFEIT_REASONS = 3  # for each entry
 
 
 def standings_table(tournament: Tournament, standings: list[Standing]) -> Html:
-    by_name = {standing.entry.name: standing for standing in standings}
-    ranks, rows = ranking.ranks({name: s.results for name, s in by_name.items()}), []
-    for name, rank in ranks.items():
-        standing, mean = by_name[name], statistics.mean(by_name[name].results)
-        shared = "=" * (list(ranks.values()).count(rank) > 1)
+    """The entries by rank. A rank that several share has "=" after it."""
+    ranked = _ranked(standings)
+    holders = Counter(rank for rank, _ in ranked)
+    rows = []
+    for rank, standing in ranked:
+        rank_text = f"{rank}=" if holders[rank] > 1 else str(rank)
+        name = standing.entry.name
+        mean = statistics.mean(standing.results)
         speed = figure(1000 * standing.seconds / max(1, standing.moves))
-        counts = standing.forfeits.total(), standing.cut_off
-        rows.append((f"{rank}{shared}", name, mean.value, mean.interval(), speed, *counts))
-    header = ["rank", "entry", f"mean {tournament.game.headline}", "95% interval", "ms a move"]
-    return table([*header, "forfeits", "cut off"], rows, left=2)
+        forfeits = standing.forfeits.total()
+        rows.append(
+            (rank_text, name, mean.value, mean.interval(), speed, forfeits, standing.cut_off)
+        )
+    mean_title = f"mean {tournament.game.headline}"
+    header = ["rank", "entry", mean_title, "95% interval", "ms a move", "forfeits", "cut off"]
+    return table(header, rows, left=2)
 
 
 def write(folder: Path, tournament: Tournament, standings: list[Standing]) -> None:
-    game, ranks = tournament.game, ranking.ranks({s.entry.name: s.results for s in standings})
-    order = list(ranks)
-    standings = sorted(standings, key=lambda standing: order.index(standing.entry.name))
-    forfeits = [
-        (s.entry.name, why, count) for s in standings for why, count in s.forfeits.most_common(3)
-    ]
+    """Write the page and the sheet."""
+    ranked = _ranked(standings)
+    write_text(folder / PAGE, _page(tournament, [standing for _, standing in ranked]))
+    rows = []
+    for rank, standing in ranked:
+        mean = statistics.mean(standing.results)
+        forfeits = standing.forfeits.total()
+        rows.append((standing.entry.name, rank, mean.value, mean.low, mean.high, forfeits))
+    sheets.write(folder / SHEET, ["student", "rank", "mean", "low", "high", "forfeits"], rows)
+
+
+def _ranked(standings: list[Standing]) -> list[tuple[int, Standing]]:
+    """Each standing with its rank, the best first."""
+    by_name = {standing.entry.name: standing for standing in standings}
+    ranks = ranking.ranks({name: standing.results for name, standing in by_name.items()})
+    return [(rank, by_name[name]) for name, rank in ranks.items()]
+
+
+def _page(tournament: Tournament, best_first: list[Standing]) -> str:
     method = (
-        f"{len(standings)} entries played {tournament.games:,} games each, on the same seeds. "
-        f"A game allows {1000 * tournament.move_seconds:g} ms a move on average, and "
+        f"{len(best_first)} entries played {tournament.games:,} games each, on the same seeds. "
+        f"A game allows {tournament.move_ms:g} ms a move on average, and "
         f"{GRACE_SECONDS:g} seconds more. A forfeit counts as 0. Entries share a rank (=) when "
         "the games cannot tell them from the first of that rank."
     )
-    page = documents.document(
-        f"Tournament: {spec_of(game.name, game.options)}",
-        paragraph(method),
-        standings_table(tournament, standings),
-        *(
-            [documents.heading("Forfeits"), table(["entry", "why", "games"], forfeits, left=2)]
-            if forfeits
-            else []
-        ),
-        documents.heading("Replays"),
-        *(
-            documents.folded(s.entry.name, s.replay.window())
-            for s in standings[:MOST_REPLAYS]
-            if s.replay
-        ),
-        paragraph(isolation.ISOLATED if isolation.available() else isolation.NOT_ISOLATED),
-    )
-    write_text(folder / FILES[0], page)
-    rows = (
-        [s.entry.name, ranks[s.entry.name], *statistics.mean(s.results), s.forfeits.total()]
-        for s in standings
-    )
-    sheets.write(folder / FILES[1], [["student", "rank", "mean", "low", "high", "forfeits"], *rows])
+    parts = [paragraph(method), standings_table(tournament, best_first)]
+
+    forfeits = [
+        (standing.entry.name, reason, count)
+        for standing in best_first
+        for reason, count in standing.forfeits.most_common(MAX_FORFEIT_REASONS)
+    ]
+    if forfeits:
+        parts.append(documents.heading("Forfeits"))
+        parts.append(table(["entry", "why", "games"], forfeits, left=2))
+
+    parts.append(documents.heading("Replays"))
+    for standing in best_first[:MAX_REPLAYS]:
+        if standing.replay:
+            parts.append(documents.folded(standing.entry.name, standing.replay.window()))
+    parts.append(paragraph(isolation.notice()))
+
+    game = tournament.game
+    return documents.document(f"Tournament: {spec_of(game.name, game.options)}", *parts)

@@ -7,117 +7,145 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from puzzlekit.arena.episode import result_row
 from puzzlekit.arena.replay import Replay, replay_of
 from puzzlekit.arena.runner import Match, Move
 from puzzlekit.core.keys import Dice, game_seeds
 from puzzlekit.game import Agent, AnyGame, name_of
-from puzzlekit.grading.course_file import Limits
-from puzzlekit.grading.marking.batch import on_all_cores
-from puzzlekit.grading.tournaments.entries import Contestant, Entry
+from puzzlekit.grading.sandbox.limits import Limits
+from puzzlekit.grading.sandbox.parallel import run_in_threads
+from puzzlekit.grading.sandbox.sandbox import Sandbox
+from puzzlekit.grading.tournaments import rules
+from puzzlekit.grading.tournaments.contestant import Contestant
+from puzzlekit.grading.tournaments.entries import Entry
 
-LAPS = 2  # how often the seats go round before the tables are drawn again
+GAMES_IN_EACH_SEAT = 2  # before the tables are drawn again
 
 
 @dataclass
 class Standing:
+    """How one entry has done."""
+
     entry: Entry
     results: list[float]  # for each game; 0 for a forfeit
-    forfeits: Counter[str] = field(default_factory=Counter)
+    forfeits: Counter[str] = field(default_factory=Counter)  # by reason
     cut_off: int = 0
     seconds: float = 0
     moves: int = 0
     replay: Replay | None = None  # of the first game that it finished
 
 
+class _Table(NamedTuple):
+    """The entries that play some games together. In a game for one, each has its own table."""
+
+    counted: list[Standing]
+    guests: list[Standing]  # they fill a short table, and their results here do not count
+    game_numbers: range
+
+
 @dataclass(frozen=True)
-class _Table(Match):
-    players: Sequence[Agent] = ()
+class _SeatedMatch(Match):
+    """A match with a different agent in every seat."""
+
+    seated: Sequence[Agent] = ()
 
     def seats(self, seat: int) -> list[Agent]:
-        return list(self.players)
+        return list(self.seated)
 
 
 @dataclass
 class Tournament:
+    """The settings of a tournament. `run` plays it."""
+
     game: AnyGame
-    games: int
-    secret: int
+    games: int  # for each entry
+    course_seed: int
     limits: Limits
-    move_seconds: float
-    max_moves: int
-    hidden: Sequence[Path] = ()
+    move_ms: float = rules.MOVE_MS
+    max_moves: int = rules.MAX_MOVES
+    hidden: Sequence[Path] = ()  # from the entries' code
     cancelled: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
         # The replays show their seeds, which must not lead back to the seed of the marking.
-        digest = hashlib.sha256(f"tournament {self.secret}".encode()).digest()
+        digest = hashlib.sha256(f"tournament {self.course_seed}".encode()).digest()
         self.seeds = game_seeds(int.from_bytes(digest[:7]), self.games).tolist()
 
     def run(self, entries: Sequence[Entry], jobs: int) -> list[Standing]:
+        """Play all the games. Returns a standing for each entry, in the same order."""
         standings = [Standing(entry, [0.0] * self.games) for entry in entries]
-        playing = [standing for standing in standings if not standing.entry.problem]
+        playing = []
         for standing in standings:
-            standing.forfeits.update(
-                [standing.entry.problem] * self.games if standing.entry.problem else []
-            )
+            if standing.entry.problem:
+                standing.forfeits[standing.entry.problem] = self.games
+            else:
+                playing.append(standing)
+
         players = self.game.players
-        length = self.games if players == 1 else LAPS * players
-        for first in range(0, self.games, length):
-            order, numbers = (
-                Dice(self.seeds[first]).shuffled(playing),
-                range(first, min(first + length, self.games)),
-            )
-            tables = [
-                (order[at : at + players], order[:at], numbers)
-                for at in range(0, len(order), players)
-            ]
-            on_all_cores(
-                f"games from {first + 1}",
-                lambda table: self._play(*table),
-                tables,
-                jobs,
-                self.cancelled,
-            )
+        round_length = self.games if players == 1 else GAMES_IN_EACH_SEAT * players
+        for first in range(0, self.games, round_length):
+            game_numbers = range(first, min(first + round_length, self.games))
+            tables = self._draw_tables(playing, game_numbers)
+            run_in_threads(f"games from {first + 1}", self._play, tables, jobs, self.cancelled)
         return standings
 
-    def _play(self, counted: list[Standing], spare: list[Standing], numbers: range) -> None:
-        """A short table is filled with other entries, whose results there do not count."""
-        game, guests = self.game, spare[: self.game.players - len(counted)]
-        with contextlib.ExitStack() as stack:
-            how = game, self.limits, self.move_seconds, self.hidden, self.cancelled
-            contestants = [Contestant(standing.entry, *how) for standing in counted + guests]
-            for contestant in contestants:
-                stack.enter_context(contestant.kernel)
-            agents: list[Any] = [
-                *contestants,
-                *[game.agent("random")] * (game.players - len(contestants)),
-            ]
-            for number in numbers:
+    def _draw_tables(self, playing: list[Standing], game_numbers: range) -> list[_Table]:
+        players = self.game.players
+        shuffled = Dice(self.seeds[game_numbers.start]).shuffled(playing)
+        tables = []
+        for start in range(0, len(shuffled), players):
+            counted = shuffled[start : start + players]
+            seated_elsewhere = shuffled[:start]
+            guests = seated_elsewhere[: players - len(counted)]
+            tables.append(_Table(counted, guests, game_numbers))
+        return tables
+
+    def _play(self, table: _Table) -> None:
+        """Play a table's games. The seats move round by one after each."""
+        with contextlib.ExitStack() as sandboxes:
+            contestants = []
+            for standing in table.counted + table.guests:
+                sandbox = sandboxes.enter_context(self._sandbox_for(standing.entry))
+                move_seconds = self.move_ms / 1000
+                contestants.append(Contestant(standing.entry, self.game, sandbox, move_seconds))
+            counted = list(zip(table.counted, contestants, strict=False))
+            empty_seats = self.game.players - len(contestants)
+            agents: list[Agent] = [*contestants]
+            agents += [self.game.agent("random")] * empty_seats
+
+            for number in table.game_numbers:
                 for contestant in contestants:
                     contestant.new_game()
-                turn = number % game.players
-                self._one_game(number, agents[turn:] + agents[:turn], counted, contestants)
-            for standing, contestant in zip(counted, contestants, strict=False):
+                shift = number % self.game.players
+                self._play_game(number, agents[shift:] + agents[:shift], counted)
+
+            for standing, contestant in counted:
                 standing.seconds += contestant.seconds
                 standing.moves += contestant.moves
 
-    def _one_game(
-        self, number: int, seated: list[Any], counted: list[Standing], contestants: list[Contestant]
+    def _sandbox_for(self, entry: Entry) -> Sandbox:
+        files = {rules.WEIGHTS_FILE: entry.weights.read_bytes()} if entry.weights else {}
+        return Sandbox(self.limits, self.hidden, files, self.cancelled)
+
+    def _play_game(
+        self, number: int, seated: list[Agent], counted: list[tuple[Standing, Contestant]]
     ) -> None:
-        game, seed, moves = self.game, self.seeds[number], list[Move]()
-        played = _Table(game, seated[0], None, self.max_moves, seated).run(seed, record=moves)
-        for standing, contestant in zip(counted, contestants, strict=False):
+        game = self.game
+        seed = self.seeds[number]
+        moves: list[Move] = []
+        match = _SeatedMatch(game, seated[0], None, self.max_moves, seated)
+        score = match.run(seed, record=moves)["score"]
+
+        for standing, contestant in counted:
             if contestant.forfeit:
                 standing.forfeits[contestant.forfeit] += 1
                 continue
-            row = result_row(
-                game, moves[-1].state, seed, seated.index(contestant), played["score"], len(moves)
-            )
+            seat = seated.index(contestant)
+            row = result_row(game, moves[-1].state, seed, seat, score, len(moves))
             standing.results[number] = float(row[game.headline])
             standing.cut_off += row["cut_off"]
-            standing.replay = standing.replay or replay_of(
-                game, list(map(name_of, seated)), moves, row
-            )
+            if standing.replay is None:
+                names = [name_of(agent) for agent in seated]
+                standing.replay = replay_of(game, names, moves, row)
