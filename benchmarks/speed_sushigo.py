@@ -19,9 +19,11 @@ if __name__ == "__main__":
     played = [pk.play(game, "dps", seed, against="dps").states[:-1] for seed in range(10)]
     views = [game.view(state, game.player(state)) for states in played for state in states]
     for name in ("dps", "basic_mcts", "best"):
-        agent, rng = game.agent(name), np.random.default_rng(0)
-        agent(game, views[0], rng)
+        agent = game.agent(name)
+        rng = np.random.default_rng(0)
+        agent(game, views[0], rng)  # so that compiling is left out
         started = time.process_time()
         for view in views:
             agent(game, view, rng)
-        print(f"{name}: {1000 * (time.process_time() - started) / len(views):.2g} ms a move")
+        seconds = time.process_time() - started
+        print(f"{name}: {1000 * seconds / len(views):.2g} ms a move")

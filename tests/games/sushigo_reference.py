@@ -4,9 +4,11 @@ NIGIRI = {"egg": 1, "salmon": 2, "squid": 3}
 
 
 def own_points(table):
-    points, wasabi = 0, 0
+    points = 0
+    wasabi = 0
     for card in table:
-        wasabi += card == "wasabi"
+        if card == "wasabi":
+            wasabi += 1
         if card in NIGIRI:
             points += NIGIRI[card] * (3 if wasabi else 1)
             wasabi = max(0, wasabi - 1)
@@ -15,6 +17,7 @@ def own_points(table):
 
 
 def share(points, counts, count, prize):
+    """Split a prize among the seats that have this count, and return how many they are."""
     holders = [seat for seat in range(len(counts)) if counts[seat] == count]
     for seat in holders:
         points[seat] += int(prize / len(holders))
@@ -25,8 +28,10 @@ def round_points(tables):
     points = [own_points(table) for table in tables]
     rolls = [sum(int(card[-1]) for card in table if "maki" in card) for table in tables]
     ranked = sorted(set(rolls) - {0}, reverse=True)
-    if ranked and share(points, rolls, ranked[0], 6) == 1 and ranked[1:]:
-        share(points, rolls, ranked[1], 3)
+    if ranked:
+        in_first_place = share(points, rolls, ranked[0], 6)
+        if in_first_place == 1 and len(ranked) > 1:
+            share(points, rolls, ranked[1], 3)
     return points
 
 
@@ -39,12 +44,13 @@ def pudding_points(counts):
 
 
 def turn(hands, tables, picks):
-    """Changes the tables, and returns the hands as they are after passing."""
+    """Lay the picks on the tables, and return the hands as they are after passing."""
     for hand, table, pick in zip(hands, tables, picks, strict=True):
         if "+" in pick:
             table.remove("chopsticks")
         for card in pick.split("+"):
             hand.remove(card)
             table.append(card)
-        hand += ["chopsticks"] * pick.count("+")
+        if "+" in pick:
+            hand.append("chopsticks")
     return hands[-1:] + hands[:-1]

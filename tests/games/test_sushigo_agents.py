@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.games.sushigo import cards, endgames, odds
-from puzzlekit.games.sushigo.odds import Tastes
+from puzzlekit.games.sushigo.kernels import dps, endgames, layout
+from puzzlekit.games.sushigo.rules import PICKS
 from puzzlekit.games.sushigo.survey import survey
 
-GAME, TWO = pk.make("sushigo"), pk.make("sushigo", players=2, rounds=1)
+GAME = pk.make("sushigo")
+TWO = pk.make("sushigo", players=2, rounds=1)
 AGENTS = [
     *(name for name in GAME.agents if name != "best"),
     "ismcts:budget=300,heuristic=true,rank=true,opponents=true,prune=3,memory=false",
@@ -23,7 +24,8 @@ def test_no_agent_can_see_a_hidden_card_or_pick_or_changes_its_state(name):
     """Even when it is handed the whole position."""
     agent = GAME.agent(name)
     for key, state in enumerate(pk.play(GAME, "random", 2).states[:-1:5]):
-        view, before = GAME.view(state, GAME.player(state)), str(state)
+        view = GAME.view(state, GAME.player(state))
+        before = str(state)
         worlds = state, view, GAME.sample(view, key)
         choices = [agent(GAME, world, np.random.default_rng(key)) for world in worlds]
         assert choices[0] == choices[1] == choices[2]
@@ -54,10 +56,8 @@ def test_every_agent_finishes_a_game_of_any_size(players):
 def test_compiled_random_games_are_those_of_python(players, max_moves):
     game = pk.make("sushigo", players=players)
     for row in pk.evaluate(game, "random", 12, max_moves=max_moves).table.to_dict("records"):
-        assert (
-            row
-            == pk.play(game, "random", row["seed"], seat=row["seat"], max_moves=max_moves).result
-        )
+        replay = pk.play(game, "random", row["seed"], seat=row["seat"], max_moves=max_moves)
+        assert row == replay.result
 
 
 def test_random_winners_score_as_in_the_study():
@@ -85,22 +85,26 @@ def test_dps_values_worked_by_hand():
     assert values == pytest.approx({"sashimi": 16 / 3, "tempura": 0, "egg": 1}, abs=1e-3)
 
 
-def brute_force(game, state, me, method, rebels=0):
+def brute_force(game, state, me, method, deviated=False):
     """Each seat's value, in plain Python and with no pruning. Seat 0 must be the searcher."""
     if not game.actions(state):
         values = np.empty(game.players)
-        odds.prospects(state._cells, Tastes(), values)
+        dps.win_chances(state.unpack(), dps.Parameters(), values)
         return values
-    seat, actions = game.player(state), list(game.actions(state))
+    seat = game.player(state)
+    actions = game.actions(state)
     if method == "best_reply" and seat != me:
-        picks, worths = odds.room_for_picks()
-        count = odds.rate_picks(state._cells, seat, Tastes(), picks, worths)
-        actions = [cards.PICKS[picks[n]] for n in np.argsort(-worths[:count], kind="stable")]
-        actions = actions[:1] if rebels else actions
-    results = [
-        brute_force(game, game.step(state, action, 0)[0], me, method, (rebels + n) * (seat != me))
-        for n, action in enumerate(actions)
-    ]
+        picks = layout.pick_buffer()
+        ratings = dps.value_buffer()
+        count = dps.rate_picks(state.unpack(), seat, dps.Parameters(), picks, ratings)
+        actions = [PICKS[picks[n]] for n in np.argsort(-ratings[:count], kind="stable")]
+        if deviated:
+            actions = actions[:1]
+    results = []
+    for index, action in enumerate(actions):
+        next_state, _ = game.step(state, action, 0)
+        deviated_this_turn = seat != me and (deviated or index > 0)
+        results.append(brute_force(game, next_state, me, method, deviated_this_turn))
     selfish = method == "max_n" or seat == me
     return max(results, key=lambda values: values[seat] if selfish else -values[me])
 
@@ -108,15 +112,17 @@ def brute_force(game, state, me, method, rebels=0):
 @pytest.mark.parametrize("method", endgames.METHODS)
 @pytest.mark.parametrize(("players", "left"), [(2, 4), (3, 3), (4, 2)])
 def test_pruned_searches_return_the_values_of_unpruned_ones(method, players, left):
-    game, saved = pk.make("sushigo", players=players, rounds=1), 0
+    game = pk.make("sushigo", players=players, rounds=1)
+    saved = 0
     for seed in range(5):
         state = pk.play(game, "dps", seed, against="dps").states[-1 - left * players]
-        works = [endgames.work_for(state._cells, 0, 10**7, p, Tastes()) for p in (True, False)]
-        pruned, whole = (endgames.pick_values(w, endgames.METHODS.index(method)) for w in works)
-        assert pruned == whole
-        saved += works[0].allowance[0] - works[1].allowance[0]
-        for pick, value in pruned.items():
-            after = game.step(state, cards.PICKS[pick], 0)[0]
+        pruned = endgames.new_search(state.unpack(), 0, 10**7, pruning=True)
+        unpruned = endgames.new_search(state.unpack(), 0, 10**7, pruning=False)
+        values = endgames.pick_values(pruned, method)
+        assert values == endgames.pick_values(unpruned, method)
+        saved += pruned.budget[0] - unpruned.budget[0]
+        for pick, value in values.items():
+            after = game.step(state, PICKS[pick], 0)[0]
             assert value == pytest.approx(brute_force(game, after, 0, method)[0])
     assert saved > 0 or method == "max_n" or left == 2
 
@@ -131,6 +137,13 @@ def test_an_endgame_that_is_too_large_falls_back():
 def test_a_search_keeps_the_card_that_would_finish_a_rivals_set(name):
     state = TWO.parse("round 1 / hand squid sashimi / table sashimi sashimi hand egg tempura")
     assert TWO.agent(name)(TWO, state, 0).action == "sashimi"
+
+
+@pytest.mark.parametrize("name", GAME.agents)
+def test_an_agent_plays_a_position_by_its_own_number_of_rounds(name):
+    three_rounds = pk.make("sushigo", players=2)
+    state = pk.play(three_rounds, "random", 1).states[36]  # near the end of the second round
+    assert TWO.agent(name)(TWO, state, 0) == three_rounds.agent(name)(three_rounds, state, 0)
 
 
 def test_a_survey_counts_what_the_games_show():

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 import puzzlekit as pk
 from puzzlekit.games.sushigo import CARDS, DECK, score_puddings, score_round
+from puzzlekit.games.sushigo.encoding import encoding
 
-TWO, FOUR = pk.make("sushigo", players=2), pk.make("sushigo")
+TWO = pk.make("sushigo", players=2)
+FOUR = pk.make("sushigo")
 each_size = pytest.mark.parametrize("players", [2, 3, 4, 5])
 
 
@@ -65,11 +67,14 @@ def test_whole_games_follow_the_reference_and_conserve_the_cards(players):
     game, replays = games_of(players)
     assert any("+" in action for replay in replays for action in replay.actions)
     for replay in replays:
-        scores, gone, puddings = np.zeros(players, int), Counter(), np.zeros(players, int)
+        scores = np.zeros(players, int)
+        puddings = np.zeros(players, int)
+        gone = Counter()
         for move in range(0, len(replay.actions), players):
             state = replay.states[move]
             if len(state.hands[0]) == 12 - players:
-                hands, tables = list(map(list, state.hands)), [[] for _ in range(players)]
+                hands = list(map(list, state.hands))
+                tables = [[] for _ in range(players)]
             assert list(map(sorted, state.hands)) == list(map(sorted, hands))
             assert list(map(sorted, state.tables)) == list(map(sorted, tables))
             assert game.scores(state) == list(scores + list(map(reference.own_points, tables)))
@@ -138,7 +143,8 @@ def test_a_view_shows_just_the_hands_that_the_seat_has_held(players):
 def test_a_sampled_deal_agrees_with_all_that_the_seat_has_seen(players):
     game, replays = games_of(players, 3)
     for key, state in enumerate(state for replay in replays for state in replay.states[:-1]):
-        view = game.view(state, seat := game.player(state))
+        seat = game.player(state)
+        view = game.view(state, seat)
         deal = game.sample(view, key)
         assert game.view(deal, seat) == view
         assert "?" not in str(deal)
@@ -147,13 +153,14 @@ def test_a_sampled_deal_agrees_with_all_that_the_seat_has_seen(players):
 
 def test_chopsticks_that_go_back_into_an_unseen_hand_are_known():
     five = pk.make("sushigo", players=5)
-    hands = ["egg", "maki1", "tempura", "sashimi", "dumpling"]
-    seats = [
-        f"table chopsticks hand {f'{card} ' * 5} salmon" * (card == "sashimi")
-        or f"hand {f'{card} ' * 5} pudding"
-        for card in hands
-    ]
-    state = five.parse(" / ".join(["round 1", *seats]))
+    state = five.parse("""
+        round 1
+        hand egg egg egg egg egg pudding
+        hand maki1 maki1 maki1 maki1 maki1 pudding
+        hand tempura tempura tempura tempura tempura pudding
+        table chopsticks hand sashimi sashimi sashimi sashimi sashimi salmon
+        hand dumpling dumpling dumpling dumpling dumpling pudding
+    """)
     for pick in ["egg", "maki1", "tempura", "sashimi+salmon", "dumpling"]:
         state, _ = five.step(state, pick, 0)
     assert five.view(state, 0).hands[4] == ("chopsticks", "?", "?", "?", "?")
@@ -173,6 +180,27 @@ def test_a_view_cannot_be_played_on_or_turned_into_another():
         FOUR.step(view, FOUR.actions(view)[0], 0)
     with pytest.raises(pk.PuzzlekitError, match="seat 0's view"):
         FOUR.view(view, 1)
+
+
+def test_a_position_of_another_number_of_players_is_refused():
+    five = pk.make("sushigo", players=5)
+    state = TWO.start(0)
+    uses = [five.scores, encoding(five).observe, lambda state: five.frames_for(state, "egg", 0, 4)]
+    for use in uses:
+        with pytest.raises(pk.PuzzlekitError, match="it has 2 players, not 5"):
+            use(state)
+
+
+@pytest.mark.parametrize(("own_rounds", "other_rounds"), [(3, 1), (1, 3)])
+def test_a_position_keeps_its_own_number_of_rounds(own_rounds, other_rounds):
+    own = pk.make("sushigo", players=2, rounds=own_rounds)
+    other = pk.make("sushigo", players=2, rounds=other_rounds)
+    replay = pk.play(own, "random", 1)
+    for state, action in zip(replay.states, replay.actions, strict=False):
+        after, _ = own.afterstate(state, action)
+        assert other.step(state, action, 0) == own.step(state, action, 0)
+        assert other.outcomes(after) == own.outcomes(after)
+        assert other.frames_for(state, action, 0, 1) == own.frames_for(state, action, 0, 1)
 
 
 @pytest.mark.parametrize(

@@ -3,24 +3,40 @@
 import numpy as np
 
 from puzzlekit.game import Encoding
-from puzzlekit.games.sushigo import cards
-from puzzlekit.games.sushigo.cards import Floats
 from puzzlekit.games.sushigo.game import SushiGo
+from puzzlekit.games.sushigo.kernels import layout
+from puzzlekit.games.sushigo.kernels.layout import Floats
+from puzzlekit.games.sushigo.rules import KINDS, PICKS
 from puzzlekit.games.sushigo.state import Deal
+
+LARGEST_COUNT = 15  # which is encoded as 1
+POINTS_PER_COUNT = 20
 
 
 def encoding(game: SushiGo) -> Encoding:
-    """Counts over 15. First the round and the unseen cards. Then for each seat, from the viewer
-    on: its hand and hidden cards, table, spare wasabi, dipped nigiri, puddings, and a twentieth
-    of its earlier score."""
+    """The picks as actions, and a view as an array of counts, each divided by 15.
+
+    The round and the unseen cards come first. Then for each seat, from the viewer on, come its
+    hand, its hidden cards, its table, its spare wasabi, its dipped nigiri, its earlier puddings,
+    and a twentieth of its earlier score.
+    """
 
     def observe(view: Deal) -> Floats:
-        cells = view._cells.astype(float)
-        parts = [cells[[cards.ROUND]], cells[cards.POOL : cards.POOL_SIZE]]
-        for seat in np.roll(range(game.players), -(view.viewer or 0)).tolist():
-            hand, table = cards.hand_of(view._cells, seat), cards.table_of(seat)
-            cells[table + cards.SCORE] /= 20
-            parts += [cells[hand : hand + cards.RETURNED], cells[table : table + cards.PICK]]
-        return np.array(np.concatenate(parts) / 15).clip(0, 1)
+        game.check_state(view)
+        position = view.unpack()
+        counts = [position[layout.ROUND]]
+        counts += position[layout.POOL : layout.POOL + KINDS].tolist()
+        first_seat = view.viewer or 0
+        for distance in range(game.players):
+            seat = (first_seat + distance) % game.players
+            hand = layout.hand_of(position, seat)
+            table = layout.table_of(seat)
+            counts += position[hand : hand + KINDS].tolist()
+            counts.append(position[hand + layout.UNKNOWN])
+            counts += position[table : table + layout.TABLE_SIZE].tolist()
+            counts.append(position[table + layout.PUDDINGS])
+            counts.append(int(position[table + layout.SCORE]) / POINTS_PER_COUNT)
+        observation: Floats = np.array(counts, float) / LARGEST_COUNT
+        return observation.clip(0, 1)
 
-    return Encoding(cards.PICKS, observe)
+    return Encoding(PICKS, observe)

@@ -1,153 +1,81 @@
-"""The moves of Sushi Go, as kernels that change a position in place.
+"""The rules of Sushi Go, as Gamewright publishes them.
 
-Seats pick in turn, but a pick stays in its hand until all are revealed together.
+A game has three rounds, and a round starts with a new hand for each player. In a *turn*, everyone
+picks a card from their hand, all the picks are revealed together and laid on the players' tables,
+and each hand passes to the next seat. When the hands are empty, the tables are scored and cleared:
+
+    tempura      5 points for every two
+    sashimi      10 points for every three
+    dumpling     1, 3, 6, 10 or 15 points, for one to five of them
+    maki         6 points for the most maki icons, and 3 for the next most
+    nigiri       1 point for an egg, 2 for a salmon, and 3 for a squid
+    wasabi       triples the next nigiri that its owner lays, which is then said to be *dipped*
+    chopsticks   let their owner pick two cards in a later turn, and then go back into the hand
+    pudding      is kept until the game ends: 6 points for the most, and −6 for the fewest
+
+Players who tie for a prize share it, rounded down. After a tie for the most maki there is no second
+prize. Puddings earn nothing if all players are level, and with two players there is no penalty.
+The highest score wins, and puddings break a tie.
+
+This file has the numbers. kernels/rules.py makes the moves, and kernels/scoring.py counts points.
 """
 
-from puzzlekit.core.compiled import inline_kernel, kernel
-from puzzlekit.core.keys import WORLD, below, derive
-from puzzlekit.games.sushigo import scoring
-from puzzlekit.games.sushigo.cards import (
-    CHOPSTICKS,
-    DIPPED,
-    EGG,
-    KINDS,
-    LEFT,
-    MOVER,
-    NO_PICK,
-    OVER,
-    PICK,
-    PLAYERS,
-    POOL,
-    POOL_SIZE,
-    PUDDINGS,
-    RETURNED,
-    ROUND,
-    ROUNDS,
-    SCORE,
-    SHIFT,
-    SPARE_WASABI,
-    WASABI,
-    Cells,
-    Picks,
-    cards_of,
-    hand_of,
-    hand_size,
-    is_nigiri,
-    pair,
-    table_of,
-)
+from puzzlekit.core.errors import unknown
+
+FEWEST_PLAYERS = 2
+MOST_PLAYERS = 5
+MOST_ROUNDS = 3
+HAND_SIZES = (0, 0, 10, 9, 8, 7)  # indexed by the number of players
+
+# The number of copies of each card.
+DECK = {
+    "tempura": 14,
+    "sashimi": 14,
+    "dumpling": 14,
+    "maki1": 6,
+    "maki2": 12,
+    "maki3": 8,
+    "egg": 5,
+    "salmon": 10,
+    "squid": 5,
+    "wasabi": 6,
+    "pudding": 10,
+    "chopsticks": 4,
+}
+DECK_SIZE = sum(DECK.values())
+CARDS = tuple(DECK)
+KINDS = len(CARDS)
+
+# Kernels know a card by its index in CARDS.
+TEMPURA, SASHIMI, DUMPLING = 0, 1, 2
+MAKI1, MAKI2, MAKI3 = 3, 4, 5
+EGG, SALMON, SQUID = 6, 7, 8
+WASABI, PUDDING, CHOPSTICKS = 9, 10, 11
+
+SET_CARDS = (TEMPURA, SASHIMI, DUMPLING)
+MAKI = (MAKI1, MAKI2, MAKI3)  # with 1, 2 and 3 icons
+NIGIRI = (EGG, SALMON, SQUID)  # for 1, 2 and 3 points
+
+TEMPURA_SET_SIZE = 2
+TEMPURA_SET_POINTS = 5
+SASHIMI_SET_SIZE = 3
+SASHIMI_SET_POINTS = 10
+MOST_DUMPLINGS = 5  # any more earn nothing
+WASABI_FACTOR = 3
+MAKI_FIRST_PRIZE = 6
+MAKI_SECOND_PRIZE = 3
+PUDDING_PRIZE = 6
+PUDDING_PENALTY = 6
+
+# A *pick* is one card or, with chopsticks, two. Kernels know a pick by its index in PICKS.
+PAIRS = tuple(f"{first}+{second}" for first in CARDS for second in CARDS)
+PICKS = CARDS + PAIRS
+
+HIDDEN = "?"  # stands for a card or a pick that a player cannot see
 
 
-@kernel
-def list_picks(cells: Cells, seat: int, out: Picks) -> int:
-    """Fill `out`, and count them. A pair comes in both orders only if wasabi tells them apart."""
-    hand, table, count = hand_of(cells, seat), table_of(seat), 0
-    for card in range(KINDS):
-        out[count] = card
-        count += cells[hand + card] > 0
-    singles, spare = count, cells[table + SPARE_WASABI]
-    for one in range(singles if cells[table + CHOPSTICKS] else 0):
-        for other in range(one, singles):
-            first, second = out[one], out[other]
-            if first != second or cells[hand + first] > 1:
-                out[count], out[count + 1] = pair(first, second), pair(second, first)
-                one_is_dipped = is_nigiri(second) and first != second and spare == 1
-                order_counts = is_nigiri(first) and (
-                    one_is_dipped or (second == WASABI and not spare)
-                )
-                count += 1 + order_counts
-    return count
-
-
-@inline_kernel
-def lay(cells: Cells, seat: int, card: int) -> None:
-    table = table_of(seat)
-    cells[table + card] += 1
-    cells[table + SPARE_WASABI] += card == WASABI
-    if is_nigiri(card) and cells[table + SPARE_WASABI]:
-        cells[table + SPARE_WASABI] -= 1
-        cells[table + DIPPED + card - EGG] += 1
-
-
-@inline_kernel
-def _take(cells: Cells, seat: int, hand: int, card: int) -> None:
-    cells[hand + card] -= 1
-    if card == CHOPSTICKS and cells[hand + RETURNED]:
-        cells[hand + RETURNED] -= 1
-    lay(cells, seat, card)
-
-
-@kernel
-def reveal(cells: Cells) -> None:
-    """Lay every pick, and pass each hand to the next seat."""
-    for seat in range(cells[PLAYERS]):
-        hand, table = hand_of(cells, seat), table_of(seat)
-        first, second = cards_of(cells[table + PICK])
-        _take(cells, seat, hand, first)
-        if second != NO_PICK:
-            _take(cells, seat, hand, second)
-            cells[table + CHOPSTICKS] -= 1
-            cells[hand + CHOPSTICKS] += 1
-            cells[hand + RETURNED] += 1
-        cells[table + PICK] = NO_PICK
-    cells[MOVER], cells[LEFT] = 0, cells[LEFT] - 1
-    cells[SHIFT] = (cells[SHIFT] or cells[PLAYERS]) - 1
-
-
-@kernel
-def close_round(cells: Cells) -> None:
-    """Score the tables. After the last round they stay, to be looked at."""
-    over = cells[ROUND] == cells[ROUNDS]
-    for seat in range(cells[PLAYERS]):
-        points = scoring.table_points(cells, seat) + scoring.maki_points(cells, seat)
-        cells[table_of(seat) + SCORE] += points + (
-            scoring.pudding_points(cells, seat) if over else 0
-        )
-    for seat in range(0 if over else cells[PLAYERS]):
-        cells[table_of(seat) + PUDDINGS] = scoring.puddings_of(cells, seat)
-        for at in range(PUDDINGS):
-            cells[table_of(seat) + at] = 0
-    cells[OVER], cells[SHIFT] = over, 0
-    cells[ROUND] += not over
-
-
-@inline_kernel
-def draw(cells: Cells, hand: int, key: int) -> None:
-    """Move a random card from the pool to a hand."""
-    luck, card, passed = below(key, cells[POOL_SIZE]), 0, 0
-    for kind in range(KINDS - 1):
-        passed += cells[POOL + kind]
-        card += passed <= luck
-    cells[POOL + card] -= 1
-    cells[POOL_SIZE] -= 1
-    cells[hand + card] += 1
-
-
-@kernel
-def deal(cells: Cells, key: int) -> None:
-    cells[LEFT] = size = hand_size(cells[PLAYERS])
-    for seat in range(cells[PLAYERS]):
-        for number in range(size):
-            draw(cells, hand_of(cells, seat), derive(key, WORLD, seat * size + number))
-
-
-@inline_kernel
-def choose(cells: Cells, pick: int) -> None:
-    cells[table_of(cells[MOVER]) + PICK] = pick
-    cells[MOVER] += 1
-
-
-@kernel
-def settle(cells: Cells, key: int) -> None:
-    """The world's half of a move. It does nothing until the last seat has picked."""
-    if cells[MOVER] == cells[PLAYERS]:
-        reveal(cells)
-        if cells[LEFT] == 0:
-            close_round(cells)
-            if not cells[OVER]:
-                deal(cells, key)
-
-
-@inline_kernel
-def random_pick(cells: Cells, seat: int, key: int, picks: Picks) -> int:
-    return int(picks[below(key, list_picks(cells, seat, picks))])
+def card_number(name: object) -> int:
+    """The index in CARDS of the card with this name."""
+    if not isinstance(name, str) or name not in DECK:
+        raise unknown("card called", name, CARDS)
+    return CARDS.index(name)

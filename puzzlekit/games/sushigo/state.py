@@ -2,127 +2,206 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
-from puzzlekit.core.errors import PuzzlekitError, unknown, whole
+from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import State
-from puzzlekit.games.sushigo import cards, rules, scoring
-from puzzlekit.games.sushigo.cards import CARDS, DECK, EGG, KINDS, WASABI, Cells, table_of
+from puzzlekit.games.sushigo import diagram, drawing
+from puzzlekit.games.sushigo.kernels import layout, rules, scoring
+from puzzlekit.games.sushigo.kernels.layout import Position, hand_of, table_of
+from puzzlekit.games.sushigo.rules import (
+    CARDS,
+    DECK_SIZE,
+    FEWEST_PLAYERS,
+    HIDDEN,
+    KINDS,
+    MOST_PLAYERS,
+    NIGIRI,
+    PICKS,
+    WASABI,
+    card_number,
+)
 
-Names = tuple[str, ...]
-HIDDEN = "?"
+Names: TypeAlias = tuple[str, ...]
+
+MOST_PUDDINGS = 1000  # that `score_puddings` takes for a player, so that a position can hold them
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Deal(State):
-    """Each of the plural properties has an entry for every seat."""
+    """A position, or one seat's view of it.
 
-    _bytes: bytes
+    `hands`, `tables`, `picks` and `puddings` each have an entry for every seat.
+    """
+
+    packed: bytes  # the array that kernels/layout.py describes, in a form that cannot be changed
+
+    def unpack(self) -> Position:
+        """A new copy of the position's array, for kernels to work on."""
+        return np.frombuffer(bytearray(self.packed), np.int16)
 
     @property
     def hands(self) -> tuple[Names, ...]:
-        """A card that the viewer does not know is "?". A pick stays here until it is revealed."""
-        cells = self._cells
-        return tuple(_named(cells[cards.hand_of(cells, s) :][: KINDS + 1]) for s in self._seats)
+        """The cards in each hand. One that the viewer does not know is "?".
+
+        A pick stays in its hand until it is revealed.
+        """
+        position = self.unpack()
+        return tuple(_hand(position, seat) for seat in _seats(position))
 
     @property
     def tables(self) -> tuple[Names, ...]:
-        """This round's cards, in an order in which they could have been played."""
-        return tuple(_in_play_order(self._cells[table_of(seat) :]) for seat in self._seats)
+        """Each seat's cards of this round, in an order in which they could have been played."""
+        position = self.unpack()
+        return tuple(_table(position, seat) for seat in _seats(position))
 
     @property
     def picks(self) -> tuple[str | None, ...]:
-        """This turn's, so far: None before a seat has picked, and "?" if its pick is hidden."""
-        special = {cards.NO_PICK: None, cards.FACE_DOWN: HIDDEN}
-        return tuple(special.get(pick, cards.PICKS[pick]) for pick in self._each(cards.PICK))
+        """Each seat's pick of this turn: None before it has picked, and "?" if it is hidden."""
+        position = self.unpack()
+        return tuple(_pick(position, seat) for seat in _seats(position))
 
     @property
     def puddings(self) -> tuple[int, ...]:
-        """Of all rounds, this one included."""
-        return tuple(scoring.puddings_of(self._cells, seat) for seat in self._seats)
+        """The number of each seat's puddings, from this round and the earlier ones."""
+        position = self.unpack()
+        return tuple(scoring.puddings_of(position, seat) for seat in _seats(position))
 
     @property
     def unseen(self) -> dict[str, int]:
         """How many of each card are in the deck, or in hands that the viewer does not know."""
-        return dict(zip(CARDS, self._cells[cards.POOL : cards.POOL_SIZE].tolist(), strict=True))
+        return dict(zip(CARDS, _counts(self.unpack(), layout.POOL), strict=True))
 
     @property
     def round(self) -> int:
-        return int(self._cells[cards.ROUND])
+        """The number of this round, counted from 1."""
+        return int(self.unpack()[layout.ROUND])
 
     @property
     def viewer(self) -> int | None:
-        """The seat whose view this is; None for a whole position."""
-        seat = int(self._cells[cards.VIEWER])
-        return None if seat == cards.NOBODY else seat
+        """The seat whose view this is; or None, for a whole position."""
+        seat = int(self.unpack()[layout.VIEWER])
+        return None if seat == layout.NOBODY else seat
 
-    @property
-    def _cells(self) -> Cells:
-        """A copy, for kernels to work on."""
-        return np.frombuffer(bytearray(self._bytes), np.int16)
-
-    @property
-    def _seats(self) -> range:
-        return range(self._cells[cards.PLAYERS])
-
-    def _each(self, field: int) -> list[int]:
-        return self._cells[cards.SEATS + field :: cards.SEAT_SIZE].tolist()  # type: ignore[no-any-return]
+    def card_table(self) -> drawing.CardTable:
+        """All that a picture of this position shows, as plain data."""
+        position = self.unpack()
+        rows = [
+            drawing.Row(
+                score=scoring.score_of(position, seat),
+                puddings=scoring.puddings_of(position, seat),
+                table=_table(position, seat),
+                hand=_hand(position, seat),
+                pick=_pick(position, seat),
+            )
+            for seat in _seats(position)
+        ]
+        return drawing.CardTable(
+            rows=rows,
+            round=self.round,
+            rounds=int(position[layout.ROUNDS]),
+            over=bool(position[layout.OVER]),
+            viewer=self.viewer,
+            text=str(self),
+        )
 
     def draw(self) -> Scene:
-        from puzzlekit.games.sushigo import drawing
-
-        return drawing.still(self)
+        return drawing.still(self.card_table())
 
     def __str__(self) -> str:
-        from puzzlekit.games.sushigo import diagram
-
-        return diagram.write(self)
+        position = self.unpack()
+        seats = [
+            diagram.Seat(
+                score=int(position[table_of(seat) + layout.SCORE]),
+                puddings=int(position[table_of(seat) + layout.PUDDINGS]),
+                table=_table(position, seat),
+                hand=_hand(position, seat),
+                returned=int(position[hand_of(position, seat) + layout.RETURNED]),
+                pick=_pick(position, seat),
+            )
+            for seat in _seats(position)
+        ]
+        over = bool(position[layout.OVER])
+        return diagram.write(seats, self.round, self.viewer, self.unseen, over)
 
     __repr__ = __str__
 
 
-def _named(counts: Iterable[int]) -> Names:
-    return tuple(name for name, n in zip((*CARDS, HIDDEN), counts, strict=False) for _ in range(n))
+def _seats(position: Position) -> range:
+    return range(position[layout.PLAYERS])
 
 
-def _in_play_order(table: Cells) -> Names:
-    counts, dipped = table[:KINDS].copy(), table[cards.DIPPED :][:3]
-    counts[EGG:WASABI] -= dipped
-    counts[WASABI] -= dipped.sum()
-    pairs = [name for nigiri in _named([0] * EGG + dipped.tolist()) for name in ("wasabi", nigiri)]
-    return *_named(counts[:WASABI]), *pairs, *_named([0] * WASABI + counts[WASABI:].tolist())
+def _counts(position: Position, start: int) -> list[int]:
+    """The count of each card in the hand, table or pool that starts at this index."""
+    counts: list[int] = position[start : start + KINDS].tolist()
+    return counts
 
 
-def number_of(card: object) -> int:
-    if not isinstance(card, str) or card not in DECK:
-        raise unknown("card called", card, CARDS)
-    return CARDS.index(card)
+def _hand(position: Position, seat: int) -> Names:
+    hand = hand_of(position, seat)
+    names = []
+    for name, count in zip(CARDS, _counts(position, hand), strict=True):
+        names += [name] * count
+    names += [HIDDEN] * int(position[hand + layout.UNKNOWN])
+    return tuple(names)
+
+
+def _table(position: Position, seat: int) -> Names:
+    """A seat's cards, with plain nigiri before any wasabi, and each dipped one after its own."""
+    counts = _counts(position, table_of(seat))
+    dipped_pairs = []
+    for nigiri in NIGIRI:
+        dipped = int(position[layout.dipped_of(seat, nigiri)])
+        dipped_pairs += ["wasabi", CARDS[nigiri]] * dipped
+        counts[nigiri] -= dipped
+        counts[WASABI] -= dipped
+    names = []
+    for name, count in zip(CARDS, counts, strict=True):
+        if name == "wasabi":
+            names += dipped_pairs
+        names += [name] * count
+    return tuple(names)
+
+
+def _pick(position: Position, seat: int) -> str | None:
+    pick = int(position[table_of(seat) + layout.PICK])
+    if pick == layout.NO_PICK:
+        return None
+    if pick == layout.FACE_DOWN:
+        return HIDDEN
+    return PICKS[pick]
 
 
 def score_round(tables: Sequence[Sequence[str]]) -> list[int]:
     """Each player's points for a round, from their cards in play order. Puddings earn none."""
-    cells = _for_each_player(tables)
+    position = _blank_for(tables)
     for seat, table in enumerate(tables):
         if isinstance(table, str) or not isinstance(table, Iterable):
             raise PuzzlekitError(f"A table is a list of card names, not {table!r}.")
-        for count, card in enumerate(table, 1):
-            whole("the cards on a table", count, most=sum(DECK.values()))
-            rules.lay(cells, seat, number_of(card))
-    seats = range(len(tables))
-    return [scoring.table_points(cells, seat) + scoring.maki_points(cells, seat) for seat in seats]
+        for count, name in enumerate(table, 1):
+            whole("the cards on a table", count, most=DECK_SIZE)
+            rules.lay(position, seat, card_number(name))
+    return [
+        scoring.table_points(position, seat) + scoring.maki_points(position, seat)
+        for seat in _seats(position)
+    ]
 
 
 def score_puddings(counts: Sequence[int]) -> list[int]:
     """Each player's points for their puddings, at the end of the game."""
-    cells = _for_each_player(counts)
+    position = _blank_for(counts)
     for seat, count in enumerate(counts):
-        cells[table_of(seat) + cards.PUDDINGS] = whole("a count of puddings", count, most=1000)
-    return [scoring.pudding_points(cells, seat) for seat in range(len(counts))]
+        puddings = whole("a count of puddings", count, most=MOST_PUDDINGS)
+        position[table_of(seat) + layout.PUDDINGS] = puddings
+    return [scoring.pudding_points(position, seat) for seat in _seats(position)]
 
 
-def _for_each_player(entries: Sequence[object]) -> Cells:
+def _blank_for(entries: Sequence[object]) -> Position:
+    """A blank position with a seat for each of the entries."""
     if not hasattr(entries, "__len__"):
         raise PuzzlekitError(f"Give a list with an entry for each player, not {entries!r}.")
-    return cards.blank(whole("the number of players", len(entries), 2, 5), 1)
+    players = whole("the number of players", len(entries), FEWEST_PLAYERS, MOST_PLAYERS)
+    return layout.blank(players, rounds=1)

@@ -1,167 +1,98 @@
-"""The players of the Sushi Go study by Cuervo, Deuskar and Thanga Jawahar, as kernels.
+"""The players of the Sushi Go study by Cuervo, Deuskar and Thanga Jawahar.
 
-Its `basic_mcts` and `osla` are those of the TAG framework, whose settings docs/games.md lists.
+Their searches are in kernels/study.py. docs/games.md says which settings are the study's own.
 """
 
-import math
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from puzzlekit.core.compiled import inline_kernel, kernel
-from puzzlekit.core.keys import DICE, below, derive
-from puzzlekit.games.sushigo import cards, knowledge, rules, scoring
-from puzzlekit.games.sushigo.cards import MOVER, OVER, PLAYERS, Cells, Floats, Picks, copy
+from puzzlekit.agents.weights import vector
+from puzzlekit.core.errors import unknown, whole
+from puzzlekit.game import Agent
+from puzzlekit.games.sushigo.agents import MAX_BUDGET, Rater, values_by_pick
+from puzzlekit.games.sushigo.game import SushiGo
+from puzzlekit.games.sushigo.kernels import layout, study, views
+from puzzlekit.games.sushigo.kernels.layout import MOVER, Floats, Position, pick_buffer
+from puzzlekit.games.sushigo.kernels.tree import ROOT, children, empty_tree
+from puzzlekit.games.sushigo.rules import CARDS, KINDS, NIGIRI
 
-HEURISTICS = ("score", "basic", "zoomed", "potential", "sets")
-BY_SCORE, BASIC, ZOOMED, POTENTIAL, SETS = range(5)
-FULL_SCORE = 50
-EXPLORATION, DEPTH, ROLLOUT = math.sqrt(2), 5, 10
-
-
-class Tree(NamedTuple):
-    """Node 0 is the root. A node's children are a list that runs through `sibling`."""
-
-    child: NDArray[np.int32]
-    sibling: NDArray[np.int32]
-    pick: NDArray[np.int32]
-    visits: Floats
-    total: Floats
-    offered: Floats  # how often its pick was legal when its parent was passed
-
-
-def tree_for(nodes: int) -> Tree:
-    return Tree(*np.empty((3, nodes), np.int32), *np.empty((3, nodes)))
-
-
-@inline_kernel
-def add_node(tree: Tree, node: int, parent: int, pick: int) -> None:
-    tree.child[node], tree.pick[node] = 0, pick
-    tree.visits[node] = tree.total[node] = tree.offered[node] = 0
-    if node:
-        tree.sibling[node], tree.child[parent] = tree.child[parent], node
+# The most points that a set can earn, shared among its cards.
+EMPIRICAL_VALUES = {
+    "tempura": 5 / 2,
+    "sashimi": 10 / 3,
+    "dumpling": 15 / 5,
+    "maki1": 1,
+    "maki2": 2,
+    "maki3": 3,
+    "egg": 1,
+    "salmon": 2,
+    "squid": 3,
+    "wasabi": 9 / 2,
+    "pudding": 2,
+    "chopsticks": 0,
+}
+DIPPED_FACTOR = 3 / 2  # a nigiri shares its tripled points with the wasabi
 
 
-@inline_kernel
-def child_for(tree: Tree, parent: int, pick: int) -> int:
-    """0 if there is none."""
-    node = tree.child[parent]
-    while node and tree.pick[node] != pick:
-        node = tree.sibling[node]
-    return int(node)
+class LookAhead(Rater):
+    """Rates a pick by the score after it, once the others have ended the turn at random."""
+
+    def rate(self, view: Position, key: int) -> dict[int, float]:
+        picks = pick_buffer()
+        values = np.empty(layout.MOST_PICKS)
+        count = study.look_ahead(view, key, picks, values, view.copy(), pick_buffer())
+        return values_by_pick(picks, values, count)
 
 
-@kernel
-def _unfinished(cells: Cells, seat: int) -> int:
-    """2 for each card of an unfinished set that some hand could add to."""
-    total = 0
-    for card, size in ((cards.TEMPURA, 2), (cards.SASHIMI, 3)):
-        about = 0
-        for other in range(cells[PLAYERS]):
-            about += cells[cards.hand_of(cells, other) + card]
-        total += 2 * (cells[cards.table_of(seat) + card] % size) if about else 0
-    return total
+@dataclass
+class BasicMCTS(Rater):
+    """Rates a pick by its visits in MCTS, on one guess at the hidden cards."""
+
+    budget: int
+    heuristic: int  # an index in HEURISTICS
+
+    def rate(self, view: Position, key: int) -> dict[int, float]:
+        picks = pick_buffer()
+        views.sample(view, key, picks)
+        search_key = key // 2  # so that the search does not repeat the draws of the guess
+        tree = empty_tree(1 + self.budget)  # each node but the root costs at least one pick
+        study.basic_mcts(view, search_key, self.budget, self.heuristic, tree, view.copy(), picks)
+        return {int(tree.pick[child]): int(tree.visits[child]) for child in children(tree, ROOT)}
 
 
-@kernel
-def heuristic(cells: Cells, seat: int, kind: int) -> float:
-    if cells[OVER]:
-        return 1.0 if scoring.win_share(cells, seat) else -1.0
-    mine = low = high = scoring.score_of(cells, seat)
-    if kind == POTENTIAL:  # as if the game ended now
-        mine += scoring.maki_points(cells, seat) + scoring.pudding_points(cells, seat)
-    if kind != BASIC and kind != ZOOMED:
-        return (mine + (0 if kind == BY_SCORE else _unfinished(cells, seat))) / FULL_SCORE
-    for other in range(cells[PLAYERS]):
-        low, high = (
-            min(low, scoring.score_of(cells, other)),
-            max(high, scoring.score_of(cells, other)),
-        )
-    low = 0 if kind == BASIC else low
-    return (mine - low) / (high - low) if high > low else 0.0
+@dataclass
+class Empirical(Rater):
+    """Rates each card by a fixed value. It never uses chopsticks."""
+
+    values: Floats  # for each card
+
+    def rate(self, view: Position, key: int) -> dict[int, float]:
+        me = int(view[MOVER])
+        hand = layout.hand_of(view, me)
+        has_wasabi = view[layout.table_of(me) + layout.SPARE_WASABI] > 0
+        values = {}
+        for card in range(KINDS):
+            if view[hand + card]:
+                values[card] = float(self.values[card])
+                if has_wasabi and card in NIGIRI:
+                    values[card] *= DIPPED_FACTOR
+        return values
 
 
-@inline_kernel
-def _play(cells: Cells, pick: int, key: int) -> None:
-    rules.choose(cells, pick)
-    rules.settle(cells, key)
+def osla(game: SushiGo) -> Agent:
+    """One-step look-ahead: try each pick, let the others end the turn at random, and count."""
+    return LookAhead()
 
 
-@kernel
-def look_ahead(
-    view: Cells, key: int, cells: Cells, picks: Picks, spare: Picks, values: Floats
-) -> int:
-    """The score after each pick, once the others have ended the turn at random. Counts them."""
-    seat = view[MOVER]
-    count = rules.list_picks(view, seat, picks)
-    for number in range(count):
-        luck = derive(key, DICE, number)
-        copy(view, cells)
-        knowledge.sample(cells, luck, spare)
-        _play(cells, picks[number], luck)
-        while cells[MOVER]:
-            luck = derive(luck, DICE, 0)
-            _play(cells, rules.random_pick(cells, cells[MOVER], luck, spare), luck)
-        values[number] = scoring.score_of(cells, seat)
-    return count
+def basic_mcts(game: SushiGo, heuristic: str = "score", budget: int = 4000) -> Agent:
+    """The study's opponent; or, with another `heuristic`, one of the study's three proposals."""
+    if heuristic not in study.HEURISTICS:
+        raise unknown("heuristic called", heuristic, study.HEURISTICS)
+    return BasicMCTS(whole("budget", budget, 1, MAX_BUDGET), study.HEURISTICS.index(heuristic))
 
 
-@kernel
-def _next_node(
-    tree: Tree, node: int, picks: Picks, count: int, sign: int, key: int
-) -> tuple[int, int]:
-    """(0, a random pick that has no child yet), or else the best child by UCB and its pick."""
-    start, best, top = below(key, count), 0, -math.inf
-    doubt = math.log(tree.visits[node] + 1)
-    for number in range(count):
-        pick = picks[start + number - (count if start + number >= count else 0)]
-        child = child_for(tree, node, pick)
-        if not child:
-            return 0, pick
-        value = sign * tree.total[child] / tree.visits[child]
-        value += EXPLORATION * math.sqrt(doubt / tree.visits[child])
-        if value > top:
-            best, top = child, value
-    return best, int(tree.pick[best])
-
-
-@kernel
-def search(
-    root: Cells,
-    key: int,
-    budget: int,
-    kind: int,
-    tree: Tree,
-    cells: Cells,
-    picks: Picks,
-    path: Picks,
-) -> None:
-    """Paranoid MCTS on one whole position. TAG keeps a position in each node, so only the pick
-    that makes a node and those of its rollout are counted against the budget."""
-    seat, nodes, spent = root[MOVER], 1, 0
-    add_node(tree, 0, 0, 0)
-    while spent < budget:
-        copy(root, cells)
-        node, depth, luck, grown = 0, 0, derive(key, DICE, spent), False
-        while depth < DEPTH and not cells[OVER] and not grown:
-            count, sign = (
-                rules.list_picks(cells, cells[MOVER], picks),
-                2 * (cells[MOVER] == seat) - 1,
-            )
-            child, pick = _next_node(tree, node, picks, count, sign, derive(luck, DICE, depth))
-            grown = child == 0
-            if grown:
-                child, nodes = nodes, nodes + 1
-                add_node(tree, child, node, pick)
-            _play(cells, pick, key)
-            node, path[depth], depth = child, child, depth + 1
-        spent += 1
-        for step in range(ROLLOUT):
-            if not cells[OVER]:
-                roll, spent = derive(luck, DICE, DEPTH + step), spent + 1
-                _play(cells, rules.random_pick(cells, cells[MOVER], roll, picks), roll)
-        path[depth], value = 0, heuristic(cells, seat, kind)
-        for step in range(depth + 1):
-            tree.visits[path[step]] += 1
-            tree.total[path[step]] += value
+def empirical(game: SushiGo, values: Mapping[str, float] | None = None) -> Agent:
+    """The agent that gives each card a fixed value, and takes the highest."""
+    return Empirical(vector(EMPIRICAL_VALUES if values is None else values, CARDS))
