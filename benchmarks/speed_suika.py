@@ -1,10 +1,11 @@
-"""Suika's twin beside pymunk: speed on one core, agreement, and the size of a replay.
+"""Suika's fast engine beside pymunk: speed on one core, agreement, and the size of a replay.
 
 python benchmarks/speed_suika.py
 """
 
 import tempfile
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from timing import rate, report
@@ -12,33 +13,61 @@ from timing import rate, report
 import puzzlekit as pk
 from puzzlekit.arena import statistics
 from puzzlekit.game import AnyGame
+from puzzlekit.games.suika import Pile
 
-SEED, GAMES, OPENING = 2026, 4, 50
+Drop: TypeAlias = tuple[Pile, int, int]  # the state, the x and the key
+
+SEED = 2026
+GAMES = 4  # of each agent
+OPENING = 50  # drops, which are left out
 
 
 def main() -> None:
-    world, rng = pk.make("suika"), np.random.default_rng(SEED)
-    games = [pk.play(world, a, SEED + n) for a in ("random", "type_matching") for n in range(GAMES)]
-    drops = [
-        (state, action, int(rng.integers(2**32)))
-        for game in games
-        for state, action in zip(game.states[OPENING:], game.actions[OPENING:-1], strict=False)
-    ]
+    in_pymunk = pk.make("suika")
+    in_fast_engine = in_pymunk.model()
+    drops = mid_game_drops(in_pymunk)
 
-    def points(game: AnyGame, stride: int = 1) -> list[float]:
-        return [game.step(*drop)[1] for drop in drops[::stride]]
+    timed = drops[::8]
+    ours = rate(lambda: len(points(in_fast_engine, timed)))
+    theirs = rate(lambda: len(points(in_pymunk, timed)))
+    report("a drop from a stored state, in the fast engine", ours, "pymunk", theirs)
 
-    ours, theirs = (rate(lambda g=g: len(points(g, 8))) for g in (world.model(), world))  # type: ignore[misc]
-    report("a drop from a stored state, in the twin", ours, "pymunk", theirs)
-    same = int(np.sum(np.equal(points(world), points(world.model()))))
+    same = int(np.sum(np.equal(points(in_pymunk, drops), points(in_fast_engine, drops))))
     print(f"the same points on {len(drops):,} drops:", statistics.rate(same, len(drops)))
+    report_replay_size()
 
+
+def mid_game_drops(game: AnyGame) -> list[Drop]:
+    """The drops of a few games, after the opening and before the one that loses."""
+    rng = np.random.default_rng(SEED)
+    drops = []
+    for agent in ("random", "type_matching"):
+        for number in range(GAMES):
+            replay = pk.play(game, agent, SEED + number)
+            for move in range(OPENING, len(replay.actions) - 1):
+                key = int(rng.integers(2**32))
+                drops.append((replay.states[move], replay.actions[move], key))
+    return drops
+
+
+def points(game: AnyGame, drops: list[Drop]) -> list[float]:
+    """The points that each drop earns in this game."""
+    earned = []
+    for state, x, key in drops:
+        _, reward = game.step(state, x, key)
+        earned.append(reward)
+    return earned
+
+
+def report_replay_size() -> None:
     # The planner keeps a box going for 1,000 drops, and the replay stores 50 values for each.
     tall = pk.make("suika", height=800)
     replay = pk.play(tall, "weighted:simulations=50", SEED, max_moves=1000)
     with tempfile.TemporaryDirectory() as folder:
-        replay.save(path := Path(folder) / "replay.json")
-        stored, embedded = path.stat().st_size, len(replay._repr_html_())
+        path = Path(folder) / "replay.json"
+        replay.save(path)
+        stored = path.stat().st_size
+    embedded = len(replay._repr_html_())
     print(f"{len(replay.actions):,} drops: {stored / 1e6:.2f} MB, {embedded / 1e3:.0f} KB embedded")
 
 

@@ -17,8 +17,10 @@ from puzzlekit.agents.deep.training import DQNTrainer
 from puzzlekit.core.files import shipped
 from puzzlekit.games.drop7 import deep as drop7
 from puzzlekit.games.suika import deep as suika
-from puzzlekit.games.suika import landings, twin, world
+from puzzlekit.games.suika import fast_engine, pymunk_engine
 from puzzlekit.games.suika.game import ENGINES
+from puzzlekit.games.suika.kernels import physics
+from puzzlekit.games.suika.kernels.relative_inputs import Relative
 
 SUIKA, DROP7 = pk.make("suika", physics="fast", height=150), pk.make("drop7")
 SHORT = "dqn:games=4,batch=8,every=2,width=8"
@@ -162,26 +164,28 @@ def test_a_mirrored_sample_is_the_move_on_the_mirrored_pile(seed):
 
 def test_relative_inputs_on_a_pile_worked_by_hand():
     pile = SUIKA.parse("next 2 1 / 2 125 15.4 / 3 163 23.1 / 6 375 46.2")
-    rows = suika.Observation(places=2).look(pile)
-    twin_row, large = (dict(zip(landings.RELATIVE, row, strict=True)) for row in rows)
-    assert twin_row["height"] == pytest.approx(3 * 15.4 / 150)
-    assert (twin_row["hits a twin"], twin_row["near a twin"]) == (1, 1)
-    assert twin_row["chain"] == pytest.approx(2 / 3)
-    assert (large["hits larger"], large["chain"], large["slope"]) == pytest.approx((0.8, 0, 0))
+    twin_row, large = suika.Observation(places=2).observe(pile)
+    assert twin_row[Relative.HEIGHT] == pytest.approx(3 * 15.4 / 150)
+    assert (twin_row[Relative.HITS_TWIN], twin_row[Relative.NEAR_TWIN]) == (1, 1)
+    assert twin_row[Relative.CHAIN] == pytest.approx(2 / 3)
+    assert large[[Relative.HITS_LARGER, Relative.CHAIN, Relative.SLOPE]] == pytest.approx(
+        (0.8, 0, 0)
+    )
 
 
 def test_the_top_views_of_a_pile_worked_by_hand():
     pile = SUIKA.parse("next 5 1 / 5 50 38.5 / 7 350 53.9 / 1 150 7.7")
-    assert suika.Observation("normal", slices=5).look(pile).tolist() == [5, 0, 0, 7, 0, 5, 1]
-    assert suika.Observation("simple", slices=5).look(pile).tolist() == [5, 0, 0, 0, 0, 5, 1]
-    assert len(suika.Observation("normal", slices=37).look(pile)) == 39
+    assert suika.Observation("normal", slices=5).observe(pile).tolist() == [5, 0, 0, 7, 0, 5, 1]
+    assert suika.Observation("simple", slices=5).observe(pile).tolist() == [5, 0, 0, 0, 0, 5, 1]
+    assert len(suika.Observation("normal", slices=37).observe(pile)) == 39
 
 
 def test_the_shipped_suika_network_calls_no_engine(monkeypatch):
     states = pk.play(SUIKA, "random", 1).states[:-1]
-    for place in (twin, world):
-        monkeypatch.setattr(place, "drop", None)
-    monkeypatch.setattr(twin, "run", None)
+    for module in (fast_engine, pymunk_engine):
+        monkeypatch.setattr(module, "drop", None)
+    for kernel in ("simulate", "step"):
+        monkeypatch.setattr(physics, kernel, None)
     for engine in ENGINES:
         monkeypatch.setitem(ENGINES, engine, None)
     agent = SUIKA.agent("dqn")
@@ -238,7 +242,7 @@ sys.modules["torch"] = None
 import puzzlekit as pk
 told = [str(pk.progress()), len(pk.play("drop7", "dqn", max_moves=3).actions)]
 pk.play("suika", "best", max_moves=1)
-trainings = lambda: pk.train("drop7", "dqn"), lambda: pk.train("suika", "outlook")
+trainings = lambda: pk.train("drop7", "dqn"), lambda: pk.train("suika", "value_network")
 for needs_it in (lambda: pk.require("deep"), *trainings):
     try:
         needs_it()

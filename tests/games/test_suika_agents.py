@@ -8,7 +8,11 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.agents.cross_entropy import CrossEntropy
-from puzzlekit.games.suika import cursor, judging, planner, study
+from puzzlekit.games.suika import cursor, deep, study, training
+from puzzlekit.games.suika.encoding import encoding
+from puzzlekit.games.suika.features import FEATURES
+from puzzlekit.games.suika.kernels.features import measure
+from puzzlekit.games.suika.rules import DROP
 
 GAME = pk.make("suika", physics="fast", height=200)
 CURSOR = pk.make("suika", physics="fast", height=100, controls="cursor")
@@ -108,9 +112,9 @@ def test_planning_beats_random_play():
 
 def test_the_planners_features():
     def measured(text, held=0):
-        pile, out = GAME.parse(f"next 1 1 {text}"), np.empty(len(judging.FEATURES))
-        judging.measure(pile._array, pile._radii, 200, held, out)
-        return dict(zip(judging.FEATURES, out, strict=True))
+        pile, out = GAME.parse(f"next 1 1 {text}"), np.empty(len(FEATURES))
+        measure(pile.array, pile.radii, 200, held, out)
+        return dict(zip(FEATURES, out, strict=True))
 
     assert not any(measured("").values())
     apart, buried = "/ 2 60 15.4 / 3 300 23.1", "/ 2 300 15.4 / 3 300 53.9"
@@ -141,10 +145,10 @@ def test_weighted_does_as_its_weights_say(finalists):
     assert outcome(empty, weight_right=-1)[0] < 100 < 400 < outcome(empty, weight_right=1)[0]
 
 
-def test_best_gives_its_finalists_a_second_look_and_has_a_weight_for_each_feature():
+def test_best_retries_its_finalists_and_has_a_weight_for_each_feature():
     assert len(choice("best", PILE).values) == 10
     assert all(GAME.agent("best").weights.values())
-    assert len(planner.FIRST_GUESS) == len(judging.FEATURES)
+    assert tuple(training.FIRST_GUESS) == FEATURES
 
 
 def test_best_walks_the_cursor_straight_to_its_choice():
@@ -164,9 +168,9 @@ def test_a_cursor_agent_drops_when_it_must(agent):
 
 
 def test_the_five_features_of_the_cursor():
-    sights = cursor.sights_of([3, 0, 5, 5, 3, 3, 2], held=3)
+    observations = cursor.observe_view([3, 0, 5, 5, 3, 3, 2], held=3)
     expected = ["10001", "01011", "00111", "00111", "10011", "10010", "01010"]
-    assert [f"{sight:05b}" for sight in sights] == expected
+    assert [f"{index:05b}" for index in observations] == expected
 
 
 @pytest.mark.parametrize(
@@ -178,10 +182,10 @@ def test_pretrained_regression_goes_to_a_twin(circles, move):
 
 
 def test_regression_on_its_own_play_finds_that_only_drops_pay(monkeypatch):
-    monkeypatch.setattr(cursor, "OWN_DROPS", 300)
+    monkeypatch.setattr(cursor, "RANDOM_MOVES", 900)
     table = CURSOR.agent("regression", pretrained=False).table
     assert not table[:, :2].any()
-    assert table[0b10011, cursor.DROP] > 0
+    assert table[0b10011, DROP] > 0
 
 
 def test_q_plays_by_the_table_that_it_is_given():
@@ -201,7 +205,7 @@ def test_q_learning_values_a_drop_on_a_twin():
 @pytest.mark.parametrize(
     ("game", "method", "trainer", "agent", "settings"),
     [
-        (CURSOR, "q", cursor.QLearning, "q", {"games": 5}),
+        (CURSOR, "q", training.CursorQLearning, "q", {"games": 5}),
         (TINY, "cross_entropy", CrossEntropy, "weighted", EVOLUTION),
     ],
     ids=["q", "cross_entropy"],
@@ -228,8 +232,9 @@ def test_interrupted_training_resumes_to_the_same_file(
 
 
 def test_evolution_starts_in_a_cloud_around_the_first_guess():
-    guess = np.array(planner.FIRST_GUESS) / np.linalg.norm(planner.FIRST_GUESS)
-    clouds = [planner.cross_entropy(TINY, 0, noise=noise).genomes for noise in (0.01, 0.3)]
+    guess = np.array(list(training.FIRST_GUESS.values()))
+    guess /= np.linalg.norm(guess)
+    clouds = [training.cross_entropy(TINY, 0, noise=noise).genomes for noise in (0.01, 0.3)]
     assert all(np.linalg.norm(cloud, axis=1) == pytest.approx(1) for cloud in clouds)
     assert 0.9 < (clouds[1] @ guess).min() <= (clouds[1] @ guess).max() < (clouds[0] @ guess).min()
     assert all(np.linalg.norm(a - b) > 0.1 for a, b in itertools.combinations(clouds[1], 2))
@@ -274,3 +279,41 @@ def test_a_bad_agent_setting_is_explained(game, spec, says):
 def test_a_bad_training_setting_is_explained(game, spec, says):
     with pytest.raises(pk.PuzzlekitError, match=says):
         pk.train(game, spec)
+
+
+@pytest.mark.parametrize("agent", ["best", "q", "regression"])
+def test_a_cursor_agent_refuses_a_state_without_a_cursor(agent):
+    for state in (PILE, (CURSOR.start(0), 0), pk.make("2048").start(0), None):
+        with pytest.raises(pk.PuzzlekitError, match="is not a position of suika"):
+            choice(agent, state, CURSOR)
+
+
+def test_weighted_and_the_observations_refuse_a_foreign_state():
+    readers = (
+        lambda state: choice("weighted", state),
+        deep.Observation().observe,
+        encoding(GAME).observe,
+    )
+    for read, state in itertools.product(readers, [(PILE, 0), pk.make("2048").start(0), None]):
+        with pytest.raises(pk.PuzzlekitError, match="is not a position of suika"):
+            read(state)
+
+
+@pytest.mark.parametrize(
+    "agent", ["type_matching", "monte_carlo", "landing_rule", "dqn", "weighted"]
+)
+def test_an_agent_plays_a_pile_from_another_box_by_that_piles_rules(agent):
+    arcade = pk.make("suika", physics="fast", rules="arcade", height=100)
+    pile = GAME.parse("next 3 1 / 15 250 115.5 / 3 60 23.1")  # the arcade has no type 15
+    assert choice(agent, pile, arcade) == choice(agent, pile, GAME)
+
+
+def test_a_table_of_nan_is_refused():
+    agent = cursor.TableAgent(np.full(cursor.TABLE_SHAPE, np.nan))
+    with pytest.raises(pk.PuzzlekitError, match="NaN"):
+        agent(CURSOR, CURSOR.start(0), 0)
+
+
+def test_an_observation_still_answers_to_look():
+    observation = deep.Observation("normal", slices=5)
+    assert observation.look(PILE).tolist() == observation.observe(PILE).tolist()

@@ -280,17 +280,17 @@ def test_a_pile_that_no_game_would_reach_still_plays(physics, rules, name):
         assert types(after).count(4) == 1
 
 
-def test_the_twin_agrees_with_pymunk_on_most_drops():
-    world, agreed, near = low("pymunk", height=300), [], []
+def test_the_fast_engine_agrees_with_pymunk_on_most_drops():
+    game, agreed, near = low("pymunk", height=300), [], []
     for seed in (1, 2):
-        replay = pk.play(world.model(), "type_matching", seed, max_moves=70)
+        replay = pk.play(game.model(), "type_matching", seed, max_moves=70)
         for key, (state, x) in enumerate(
             zip(replay.states[30:], replay.actions[30:], strict=False)
         ):
-            (real, paid), (twin, promised) = (g.step(state, x, key) for g in (world, world.model()))
+            (real, paid), (fast, promised) = (g.step(state, x, key) for g in (game, game.model()))
             agreed.append(paid == promised)
-            near.append(math.dist(real.circles[-1][1:3], twin.circles[-1][1:3]) < 10)
-            assert (real.lost, real.held, real.next) == (twin.lost, twin.held, twin.next)
+            near.append(math.dist(real.circles[-1][1:3], fast.circles[-1][1:3]) < 10)
+            assert (real.lost, real.held, real.next) == (fast.lost, fast.held, fast.next)
     assert len(agreed) > 50
     assert np.mean(agreed) > 0.8
     assert np.mean(near) > 0.7
@@ -335,3 +335,14 @@ def test_a_replay_is_small_on_disk_and_in_a_notebook(tmp_path):
     assert len(replay.actions) > 150
     assert (tmp_path / "game.json").stat().st_size < 2000 * len(replay.actions)
     assert len(replay._repr_html_().encode()) < 500_000
+
+
+@each_engine
+def test_a_pile_from_another_box_is_played_by_its_own_rules_and_height(physics):
+    own = low(physics, height=600)
+    other = low(physics, "arcade", height=100)
+    pile = own.parse("next 3 1 / 15 250 115.5")  # too large a type, and too high, for the other
+    next_state, _ = other.step(pile, 260, 1)
+    assert not next_state.lost
+    assert other.step(pile, 260, 1) == own.step(pile, 260, 1)
+    assert other.frames(pile, 260, 1) == own.frames(pile, 260, 1)

@@ -12,7 +12,7 @@ import puzzlekit as pk
 from puzzlekit.agents.deep.stored import QNetwork
 from puzzlekit.agents.weights import Weights
 from puzzlekit.games.drop7 import QTable, study, values
-from puzzlekit.games.suika.outlook import Outlook
+from puzzlekit.games.suika.values import ValueNetwork
 from puzzlekit.games.twenty48.values import FORMAT, LearnedValues
 
 HERE = Path(__file__).parent
@@ -108,9 +108,11 @@ def test_version_1_q_networks_open_and_see_what_they_saw(game, file, position, v
     assert {action: found[action] for action in values} == pytest.approx(values, abs=0.0011)
 
 
-def test_a_version_1_outlook_opens_and_sees_what_it_saw():
+def test_a_version_1_value_network_opens_and_sees_what_it_saw():
     pile = pk.make("suika").parse("next 2 1 / 2 125 15.4 / 3 163 23.1 / 6 375 46.2")
-    assert Outlook.load(HERE / "suika_outlook_v1.npz")(pile) == pytest.approx(-2.3208, abs=0.001)
+    assert ValueNetwork.load(HERE / "suika_outlook_v1.npz")(pile) == pytest.approx(
+        -2.3208, abs=0.001
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -1,4 +1,4 @@
-"""DQN on Suika: what a network sees and earns, the study's recipe, and ours."""
+"""DQN on Suika: what a network observes and earns, the study's recipe, and ours."""
 
 import functools
 from dataclasses import dataclass
@@ -10,29 +10,37 @@ from puzzlekit.agents.deep import stored
 from puzzlekit.agents.deep.settings import Layout, Settings
 from puzzlekit.agents.deep.task import Inputs, Task
 from puzzlekit.agents.deep.training import DQNTrainer, Recipe
-from puzzlekit.agents.weights import vector
 from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import unknown, whole
 from puzzlekit.core.files import PathLike, shipped
-from puzzlekit.game import Agent
-from puzzlekit.games.suika import landings, planner, prospects, study
-from puzzlekit.games.suika.game import Suika
-from puzzlekit.games.suika.rules import WIDTH
-from puzzlekit.games.suika.state import Pile
+from puzzlekit.game import Agent, foreign_state
+from puzzlekit.games.suika import study
+from puzzlekit.games.suika.agents import shipped_heuristic
+from puzzlekit.games.suika.game import Suika, needs_pixels
+from puzzlekit.games.suika.kernels import prospect_inputs, relative_inputs
+from puzzlekit.games.suika.kernels.relative_inputs import Relative
+from puzzlekit.games.suika.rules import DROPPED_TYPES, NO_TYPE, WIDTH, Ints, evenly_spaced
+from puzzlekit.games.suika.state import Pile, types_from_above
 
 INPUTS = ("normal", "simple", "absolute", "relative", "prospects")
-LOSING = -3
-UNTIDY_END = -5
+MERGES_IF_LOST = -3
+TIDINESS_IF_LOST = -5
 
 
 def merges(before: Pile, after: Pile, points: float) -> float:
-    """How many circles fewer there are: the merges, less the one that was dropped."""
-    return LOSING if after.lost else len(before._array) - len(after._array)
+    """The reward of how many circles fewer there are: the merges, less the one that was dropped."""
+    if after.lost:
+        return MERGES_IF_LOST
+    return len(before.array) - len(after.array)
 
 
 def tidiness(before: Pile, after: Pile, points: float) -> float:
-    """How much better the planner's evaluation likes the pile."""
-    return UNTIDY_END if after.lost else (_judged(after) - _judged(before)) / 2
+    """The reward of how much better the planner's heuristic finds the pile."""
+    if after.lost:
+        return TIDINESS_IF_LOST
+    old_value = shipped_heuristic(before.array, before.radii, before.height, before.held)
+    new_value = shipped_heuristic(after.array, after.radii, after.height, after.held)
+    return (new_value - old_value) / 2
 
 
 def shaped(before: Pile, after: Pile, points: float) -> float:
@@ -45,65 +53,103 @@ REWARDS = {"study": shaped, "merges": merges, "tidiness": tidiness}
 
 @dataclass(frozen=True)
 class Observation:
+    """A choice of inputs, outputs and reward for a network.
+
+    It has an output for each of `places` drops, at even steps across the box. `inputs` is one of:
+
+        normal      the top view in so many `slices`, and then the held and the next type
+        simple      the same, but with only the held circle's twins in view
+        absolute    a row for each drop: the type that is seen there, the held type and the next
+        relative    a row of 9 for each drop: see kernels/relative_inputs.py
+        prospects   a row of 66 for each drop: see kernels/prospect_inputs.py
+    """
+
     inputs: str = "relative"
     reward: str = "merges"
-    places: int = 32  # the outputs: where a circle may be let go, at even steps
-    slices: int = 50  # of a top view
+    places: int = 32
+    slices: int = 50
 
     def __post_init__(self) -> None:
-        for name, choices in (("inputs", INPUTS), ("reward", list(REWARDS))):
-            if getattr(self, name) not in choices:
-                raise unknown(f"choice of {name} called", getattr(self, name), choices)
-        for name in ("places", "slices"):
-            vars(self)[name] = whole(name, getattr(self, name), 1, WIDTH)
+        if self.inputs not in INPUTS:
+            raise unknown("choice of inputs called", self.inputs, INPUTS)
+        if self.reward not in list(REWARDS):
+            raise unknown("choice of reward called", self.reward, REWARDS)
+        # The class is frozen.
+        object.__setattr__(self, "places", whole("places", self.places, 1, WIDTH))
+        object.__setattr__(self, "slices", whole("slices", self.slices, 1, WIDTH))
 
     def task(self, game: Suika) -> Task:
-        """Training is in the twin."""
-        study.needs_pixels(game, "dqn")
-        xs = tuple(_places(self.places).tolist())
-        return Task(game.model(), xs, self.look, REWARDS[self.reward], self.mirrored)
+        """The task of learning this game, in its fast engine."""
+        needs_pixels(game, "dqn")
+        actions = tuple(_drops(self.places).tolist())
+        return Task(game.model(), actions, self.observe, REWARDS[self.reward], self.mirrored)
 
-    def look(self, state: Pile) -> Inputs:
-        if self.inputs in ("normal", "simple"):
-            return self._from_above(state)
-        pile, xs = (state._array, state._radii), _places(self.places)
+    def observe(self, state: Pile) -> Inputs:
+        """The network's inputs for a pile."""
+        if not isinstance(state, Pile):
+            raise foreign_state(Suika(), state)
         if self.inputs == "absolute":
-            rows = np.empty((self.places, 3), np.float32)
-            rows[:, 0], rows[:, 1:] = state._top_view[xs] / 5, (state.held / 5, state.next / 5)
-        elif self.inputs == "relative":
-            rows = np.empty((self.places, len(landings.RELATIVE)), np.float32)
-            landings.relative(*pile, state._height, state.held, xs, rows)
-        else:
-            rows = np.empty((self.places, prospects.INPUTS), np.float32)
-            box = state._height, state.held, state.next
-            prospects.describe(*pile, box, xs, prospects.scratch(), rows)
-        return rows
+            return _absolute(state, _drops(self.places))
+        if self.inputs == "relative":
+            return _relative(state, _drops(self.places))
+        if self.inputs == "prospects":
+            return _prospects(state, _drops(self.places))
+        return _top_view(state, self.slices, only_twins=self.inputs == "simple")
+
+    look = observe  # the name that lessons of an earlier release call it by
 
     def mirrored(self, inputs: Inputs) -> Inputs:
+        """The inputs for the mirror image of the pile that gave these."""
         if inputs.ndim == 1:
-            return np.concatenate([inputs[-3::-1], inputs[-2:]])
+            view, held_and_next = inputs[:-2], inputs[-2:]
+            return np.concatenate([view[::-1], held_and_next])
         rows = inputs[::-1].copy()
         if self.inputs != "absolute":
-            rows[:, landings.SLOPE] *= -1
+            rows[:, Relative.SLOPE] *= -1
         return rows
-
-    def _from_above(self, state: Pile) -> Inputs:
-        """The commonest type in each slice, the smaller on a tie; then the held and the next."""
-        kinds, types = len(state._radii), state._top_view
-        if self.inputs == "simple":
-            types = types * (types == state.held)
-        cells = np.arange(WIDTH) * self.slices // WIDTH * kinds + types
-        counts = np.bincount(cells, minlength=self.slices * kinds).reshape(self.slices, kinds)
-        return np.array([*counts.argmax(1).tolist(), state.held, state.next], np.float32)
 
 
 @functools.cache
-def _places(count: int) -> landings.Places:
-    return ((np.arange(count) + 0.5) * WIDTH / count).astype(np.int64)
+def _drops(count: int) -> Ints:
+    """The x that each of a network's outputs stands for."""
+    return evenly_spaced(count)
 
 
-def _judged(state: Pile) -> float:
-    return planner.tidiness(state._array, state._radii, state._height, state.held)
+def _top_view(state: Pile, slices: int, only_twins: bool) -> Inputs:
+    """The commonest type in each slice, the smaller on a tie; then the held type and the next."""
+    types = types_from_above(state.packed, state.rules)
+    if only_twins:
+        types[types != state.held] = NO_TYPE
+    type_count = len(state.radii)
+    slice_of_each_x = np.arange(WIDTH) * slices // WIDTH
+    cells = slice_of_each_x * type_count + types  # as indices in a flat table of [slice, type]
+    counts = np.bincount(cells, minlength=slices * type_count).reshape(slices, type_count)
+    commonest = counts.argmax(axis=1).tolist()
+    return np.array([*commonest, state.held, state.next], np.float32)
+
+
+def _absolute(state: Pile, drops: Ints) -> Inputs:
+    rows = np.empty((len(drops), 3), np.float32)
+    seen, held, following = rows.T  # its three columns
+    seen[:] = types_from_above(state.packed, state.rules)[drops] / DROPPED_TYPES
+    held[:] = state.held / DROPPED_TYPES
+    following[:] = state.next / DROPPED_TYPES
+    return rows
+
+
+def _relative(state: Pile, drops: Ints) -> Inputs:
+    rows = np.empty((len(drops), relative_inputs.INPUTS), np.float32)
+    relative_inputs.describe(state.array, state.radii, state.height, state.held, drops, rows)
+    return rows
+
+
+def _prospects(state: Pile, drops: Ints) -> Inputs:
+    rows = np.empty((len(drops), prospect_inputs.INPUTS), np.float32)
+    scratch = prospect_inputs.new_scratch()
+    prospect_inputs.describe(
+        state.array, state.radii, state.height, state.held, state.next, drops, scratch, rows
+    )
+    return rows
 
 
 AS_PUBLISHED = Recipe(
@@ -140,28 +186,34 @@ LONG = Recipe(
 
 
 def study_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
-    """As Poelsma (2025) describes it. docs/games.md lists what we had to choose."""
+    """DQN as Poelsma (2025) describes it. docs/games.md lists what we had to choose."""
     return DQNTrainer(game, seed, AS_PUBLISHED, changes)
 
 
 def repaired_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
+    """A short run of DQN, with relative inputs and every other repair."""
     return DQNTrainer(game, seed, REPAIRED, changes)
 
 
 def long_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
-    """The run behind the shipped network."""
+    """The run of DQN that made the shipped network."""
     return DQNTrainer(game, seed, LONG, changes)
 
 
 def landing_rule(game: Suika) -> Agent:
-    """What a person might write in a minute, given the relative inputs."""
-    weights = {"chain": 3, "near a twin": 1, "near the next size": 1, "height": -1, "loses": -9}
-    worth = vector(weights, landings.RELATIVE)
-    return Observation().task(game).agent(lambda rows: rows @ worth)
+    """The agent that a person might write in a minute: a weighted sum of the relative inputs."""
+    weights = np.zeros(relative_inputs.INPUTS)
+    weights[Relative.CHAIN] = 3
+    weights[Relative.NEAR_TWIN] = 1
+    weights[Relative.NEAR_SUCCESSOR] = 1
+    weights[Relative.HEIGHT] = -1
+    weights[Relative.LOSES] = -9
+    return Observation("relative").task(game).agent(lambda rows: rows @ weights)
 
 
 def dqn(game: Suika, weights: stored.QNetwork | PathLike | None = None) -> Agent:
     """Play by a Q network, the shipped one unless `weights` gives another. Nothing is simulated."""
-    study.needs_pixels(game, "dqn")
-    named = shipped("data") / "weights" / "suika_dqn.npz" if weights is None else weights
-    return stored.agent(game, Observation, named)
+    needs_pixels(game, "dqn")
+    if weights is None:
+        weights = shipped("data") / "weights" / "suika_dqn.npz"
+    return stored.agent(game, Observation, weights)

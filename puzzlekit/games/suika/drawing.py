@@ -1,129 +1,170 @@
 """Pictures of Suika. Every circle shows its type; size and colour only help."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Scene, Sprite, label
-from puzzlekit.games.suika import rules
-from puzzlekit.games.suika.film import Film, Shots, key_steps
-from puzzlekit.games.suika.rules import CHUTE, RULES, WIDTH, Fall
+from puzzlekit.games.suika.rules import RELEASE_HEIGHT, WIDTH, Circle
 
-if TYPE_CHECKING:
-    from puzzlekit.games.suika.state import Pile
+SCALE = 0.62  # units of the picture for each pixel of the box
+MARGIN = 8
+HEADROOM = 66  # above the rim
+SECONDS = 0.12  # for which a picture at rest is shown in a replay
+HUGE = 1e12  # a value beyond this stands for a loss, and would flatten all the other bars
 
-SCALE, MARGIN, LOBBY = 0.62, 8, 66  # LOBBY is the room above the rim
-PANEL, WELL, DARK, FAINT = "#39424f", "#252c36", "#1d232b", "#c3ccd8"
-COLOURS = (
-    *("#f3f5f8", "#ff8585", "#dba0f7", "#ffe05c", "#62d9ec", "#ffab4a", "#7fdc84", "#92b1ff"),
-    *("#ffb3d1", "#c9de5b", "#3fc39c", "#e8c49a", "#a994ff", "#ff7a4d", "#58aef0"),
-)
-HASTE = 1.6  # a film runs this much faster than life
-LONGEST_FRAME = 0.3
-SHORTEST_FALL = 0.05
-
-
-def still(pile: "Pile", x: int | None = None, values: Mapping[int, float] | None = None) -> Scene:
-    """With the held circle over x, if that is given, and a line to where it would first touch."""
-    sprites = [_sprite(pile, c.type, c.x, c.y) for c in pile.circles]
-    if values:
-        return _scene(pile, [*_bars(pile, values), *sprites], pile.held, "held")
-    if pile.lost:
-        note = label("game over", 15, "#ffb199", bold=True)
-        return _scene(pile, [*sprites, Sprite(note, *_at(pile, WIDTH / 2, pile._height + 30))], 0)
-    radius = float(RULES[pile._rules].radii[pile.held])
-    centre = max(radius, min(WIDTH - radius, WIDTH / 2 if x is None else x))
-    if x is not None:
-        y = rules.landing(pile._array, RULES[pile._rules].radii, radius, float(centre))[0]
-        line = f'<path d="M0 0v{SCALE * max(0, pile._height + CHUTE - y):.0f}"/>'
-        ring = f'<circle r="{SCALE * radius:.1f}"/>'
-        for shape, level in ((line, pile._height + CHUTE), (ring, y)):
-            dashed = f'<g fill="none" stroke="{FAINT}" stroke-dasharray="3 4">{shape}</g>'
-            sprites.append(Sprite(dashed, *_at(pile, centre, level)))
-    held = _sprite(pile, pile.held, centre, pile._height + CHUTE)
-    return _scene(pile, [*sprites, held], pile.next)
+PANEL = "#39424f"
+INSIDE = "#252c36"
+RIM = "#ff8a65"
+DARK = "#1d232b"
+FAINT = "#c3ccd8"
+GOLD = "#ffd052"
+WARNING = "#ffb199"
+COLOURS = {
+    1: "#f3f5f8",
+    2: "#ff8585",
+    3: "#dba0f7",
+    4: "#ffe05c",
+    5: "#62d9ec",
+    6: "#ffab4a",
+    7: "#7fdc84",
+    8: "#92b1ff",
+    9: "#ffb3d1",
+    10: "#c9de5b",
+    11: "#3fc39c",
+    12: "#e8c49a",
+    13: "#a994ff",
+    14: "#ff7a4d",
+    15: "#58aef0",
+}
 
 
-def motion(pile: "Pile", fall: Fall, film: Film) -> Iterator[Scene]:
-    """The fall, in two parts so that it speeds up, and then the key steps of the film."""
-    top, resting = pile._height + CHUTE, [_sprite(pile, *c[:3]) for c in pile.circles]
-    seconds = max(SHORTEST_FALL, fall.speed / rules.GRAVITY / HASTE / 2)
-    quarter = top - (top - fall.y) / 4
-    for start, end in ((top, quarter), (quarter, fall.y)):
-        falling = _sprite(pile, fall.type, fall.x, end)._replace(origin=_at(pile, fall.x, start))
-        yield _scene(pile, [*resting, falling], pile.next, seconds=seconds)
-    before = 0
-    for step in key_steps(film) if film else ():
-        seconds = min(LONGEST_FRAME, max(2, step - before) / rules.HERTZ / HASTE)
-        yield _scene(pile, _gliding(pile, film[before], film[step]), pile.next, seconds=seconds)
-        before = step
+class Box(NamedTuple):
+    """All that a picture shows of a position."""
+
+    circles: Sequence[Circle]
+    held: int
+    held_radius: float
+    next: int
+    height: int
+    text: str
 
 
-def x_at(scene_x: float) -> int:
-    return round((scene_x - MARGIN) / SCALE)
+def waiting(box: Box) -> Scene:
+    """The pile, with the held circle over the middle."""
+    return scene(box, [next_sprite(box), *pile_sprites(box), _held_sprite(box, WIDTH / 2)])
 
 
-def _gliding(pile: "Pile", before: Shots, now: Shots) -> Iterator[Sprite]:
-    for number, shot in now.items():
-        sprite = _sprite(pile, *shot)
-        if number not in before:
-            yield sprite._replace(pops=True)
-        else:
-            origin = _at(pile, *before[number][1:])
-            yield sprite if origin == sprite[1:3] else sprite._replace(origin=origin)
+def aiming(box: Box, landed: Circle) -> Scene:
+    """The pile, with a line from the held circle down to a ring where it would first touch."""
+    top = box.height + RELEASE_HEIGHT
+    line = f'<path d="M0 0v{SCALE * max(0, top - landed.y):.0f}"/>'
+    ring = f'<circle r="{SCALE * landed.radius:.1f}"/>'
+    sprites = [
+        next_sprite(box),
+        *pile_sprites(box),
+        Sprite(_dashed(line), *at(box, landed.x, top)),
+        Sprite(_dashed(ring), *at(box, landed.x, landed.y)),
+        _held_sprite(box, landed.x),
+    ]
+    return scene(box, sprites)
 
 
-def _bars(pile: "Pile", values: Mapping[int, float]) -> Iterator[Sprite]:
-    """Standing on the rim, from the lowest value to the highest, which has a star and a line."""
-    finite = [value for value in values.values() if abs(value) < 1e12] or [0]
-    low, high, best = min(finite), max(finite), max(values, key=values.__getitem__)
+def game_over(box: Box) -> Scene:
+    """The pile, under the words "game over"."""
+    words = label("game over", 15, WARNING, bold=True)
+    return scene(box, [*pile_sprites(box), Sprite(words, *at(box, WIDTH / 2, box.height + 30))])
+
+
+def with_values(box: Box, values: Mapping[int, float]) -> Scene:
+    """The pile, with a bar on the rim for each drop in {x: value}, and a line down the best."""
+    best = max(values, key=values.__getitem__)
+    line = f'<path d="M0 0v{SCALE * box.height:.0f}" stroke="{GOLD}" stroke-dasharray="3 4"/>'
+    words = label(f"best: {figure(values[best])}, at x = {best}", 13, GOLD, "start")
+    sprites = [
+        _corner_sprite(box, "held", box.held),
+        *_bars(box, values, best),
+        Sprite(line, *at(box, best, box.height)),
+        Sprite(words, MARGIN, 22),
+        *pile_sprites(box),
+    ]
+    return scene(box, sprites)
+
+
+def scene(
+    box: Box, sprites: Iterable[Sprite], seconds: float = SECONDS, smooth: bool = False
+) -> Scene:
+    """These sprites, in front of the empty box."""
+    right, bottom = at(box, WIDTH, 0)
+    width = right + MARGIN
+    height = bottom + MARGIN
+    background = Sprite(_background_svg(width, height))
+    return Scene(width, height, (background, *sprites), box.text, seconds, smooth)
+
+
+def at(box: Box, x: float, y: float) -> tuple[int, int]:
+    """Where a point of the box is in the picture, whose y runs downwards."""
+    return round(MARGIN + SCALE * x), round(HEADROOM + SCALE * (box.height - y))
+
+
+def x_in_box(picture_x: float) -> int:
+    """The x in the box of a point of the picture."""
+    return round((picture_x - MARGIN) / SCALE)
+
+
+def circle_sprite(box: Box, circle: Circle) -> Sprite:
+    return Sprite(_circle_svg(circle.type, SCALE * circle.radius), *at(box, circle.x, circle.y))
+
+
+def pile_sprites(box: Box) -> list[Sprite]:
+    return [circle_sprite(box, circle) for circle in box.circles]
+
+
+def next_sprite(box: Box) -> Sprite:
+    return _corner_sprite(box, "next", box.next)
+
+
+def _held_sprite(box: Box, x: float) -> Sprite:
+    return circle_sprite(box, Circle(box.held, x, box.height + RELEASE_HEIGHT, box.held_radius))
+
+
+def _corner_sprite(box: Box, word: str, kind: int) -> Sprite:
+    """A word and a small circle, at the top right."""
+    right, _ = at(box, WIDTH, 0)
+    caption = f'<g transform="translate(-14 4)">{label(word, 12, FAINT, "end")}</g>'
+    return Sprite(caption + _circle_svg(kind, 9), right - 10, 16)
+
+
+def _bars(box: Box, values: Mapping[int, float], best: int) -> Iterator[Sprite]:
+    """A bar for each value: the shortest for the lowest, and the longest for the highest."""
+    ordinary = [value for value in values.values() if abs(value) < HUGE]
+    low = min(ordinary, default=0)
+    high = max(ordinary, default=0)
     for x, value in values.items():
         share = max(0, min(1, (value - low) / (high - low))) if high > low else 0
-        colour = "#ffd052" if x == best else FAINT
+        colour = GOLD if x == best else FAINT
         bar = f'<path d="M0 0v-{3 + 30 * share:.0f}" stroke="{colour}" stroke-width="3"/>'
-        yield Sprite(bar, *_at(pile, x, pile._height))
-    line = f'<path d="M0 0v{SCALE * pile._height:.0f}" stroke="#ffd052" stroke-dasharray="3 4"/>'
-    yield Sprite(line, *_at(pile, best, pile._height))
-    note = label(f"best: {figure(values[best])}, at x = {best}", 13, "#ffd052", "start")
-    yield Sprite(note, MARGIN, 22)
+        yield Sprite(bar, *at(box, x, box.height))
 
 
-def _at(pile: "Pile", x: float, y: float) -> tuple[int, int]:
-    return round(MARGIN + SCALE * x), round(LOBBY + SCALE * (pile._height - y))
-
-
-def _sprite(pile: "Pile", kind: int, x: float, y: float) -> Sprite:
-    return Sprite(_circle(kind, SCALE * float(RULES[pile._rules].radii[kind])), *_at(pile, x, y))
-
-
-def _scene(
-    pile: "Pile", sprites: Iterable[Sprite], corner: int, word: str = "next", seconds: float = 0
-) -> Scene:
-    """`corner` is the type that is shown small at the top right, if any."""
-    wide, tall = _at(pile, WIDTH, 0)
-    parts = [Sprite(_box(wide + MARGIN, tall + MARGIN)), *sprites]
-    if corner:
-        shown = f'<g transform="translate(-14 4)">{label(word, 12, FAINT, "end")}</g>'
-        parts.insert(1, Sprite(shown + _circle(corner, 9), wide - 10, 16))
-    timing = (seconds, True) if seconds else (0.12, False)
-    return Scene(wide + MARGIN, tall + MARGIN, tuple(parts), str(pile), *timing)
+def _dashed(shape: str) -> str:
+    return f'<g fill="none" stroke="{FAINT}" stroke-dasharray="3 4">{shape}</g>'
 
 
 @functools.cache
-def _circle(kind: int, radius: float) -> str:
-    size = min(30, 4.5 + 0.8 * radius)
-    number = label(str(kind), round(size, 1), DARK, bold=True)
-    disc = f'<circle r="{radius:.1f}" fill="{COLOURS[kind - 1]}"/>'
-    return f'{disc}<g transform="translate(0 {0.35 * size:.1f})">{number}</g>'
+def _circle_svg(kind: int, radius: float) -> str:
+    font_size = min(30, 4.5 + 0.8 * radius)
+    number = label(str(kind), round(font_size, 1), DARK, bold=True)
+    disc = f'<circle r="{radius:.1f}" fill="{COLOURS[kind]}"/>'
+    return f'{disc}<g transform="translate(0 {0.35 * font_size:.1f})">{number}</g>'
 
 
 @functools.cache
-def _box(wide: int, tall: int) -> str:
-    inside = f'width="{wide - 2 * MARGIN}" height="{tall - LOBBY - MARGIN}"'
-    rim = f'd="M{MARGIN} {LOBBY}H{wide - MARGIN}"'
+def _background_svg(width: int, height: int) -> str:
+    inner_size = f'width="{width - 2 * MARGIN}" height="{height - HEADROOM - MARGIN}"'
     return (
-        f'<rect width="{wide}" height="{tall}" rx="11" fill="{PANEL}"/>'
-        f'<rect x="{MARGIN}" y="{LOBBY}" {inside} fill="{WELL}"/>'
-        f'<path {rim} stroke="#ff8a65" stroke-dasharray="5 4"/>'
+        f'<rect width="{width}" height="{height}" rx="11" fill="{PANEL}"/>'
+        f'<rect x="{MARGIN}" y="{HEADROOM}" {inner_size} fill="{INSIDE}"/>'
+        f'<path d="M{MARGIN} {HEADROOM}H{width - MARGIN}" stroke="{RIM}" stroke-dasharray="5 4"/>'
     )

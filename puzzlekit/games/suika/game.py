@@ -1,26 +1,37 @@
-"""Suika under the game contract. The rules are in rules.py, and the engines in world and twin."""
+"""Suika under the game contract. rules.py has the rules, and two engines carry them out."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
 
-from puzzlekit.core.errors import unknown, whole
+from puzzlekit.core.errors import PuzzlekitError, unknown, whole
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Aim, Game
-from puzzlekit.games.suika import drawing, rules, twin, world
-from puzzlekit.games.suika import state as pile
-from puzzlekit.games.suika.film import Film
-from puzzlekit.games.suika.rules import RULES, WIDTH, Fall
-from puzzlekit.games.suika.state import LONGEST_WAIT, Pile
+from puzzlekit.game import Aim, Game, foreign_state
+from puzzlekit.games.suika import animation, drawing, fast_engine, pymunk_engine
+from puzzlekit.games.suika.animation import Recording
+from puzzlekit.games.suika.kernels.rules import deal, free_fall, is_lost
+from puzzlekit.games.suika.rules import (
+    CURSOR_MOVES,
+    CURSOR_START,
+    LONGEST_WAIT,
+    RULES,
+    TYPE,
+    WIDTH,
+    Fall,
+    evenly_spaced,
+)
+from puzzlekit.games.suika.state import Pile, check_pile, over_twins, read
 
 Action: TypeAlias = int | str
 
-ENGINES = {"pymunk": world.drop, "fast": twin.drop}
+ENGINES = {"pymunk": pymunk_engine.drop, "fast": fast_engine.drop}
 CONTROLS = ("pixels", "cursor")
-CURSOR_MOVES = ("left", "right", "drop")
+PIXELS = range(WIDTH)
+EVEN_DROPS = evenly_spaced(20).tolist()
 KEY_STRIDE = 15  # pixels that a person's aim moves for one key
+CURSOR_FRAME_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,9 +43,9 @@ class Suika(Game[Pile, Action]):
     Chance: a jitter of up to half a pixel, and the circle after next, from type 1 to 5. As the
     jitter comes before the fall, an afterstate is only the choice, and all points come by chance.
     End: a drop's first contact leaves its centre above the rim.
-    Options: `physics` is "pymunk", or "fast" for its compiled twin. `rules` is "study" or
-    "arcade". `height` is the rim's. With `controls="cursor"` the actions are "left" and "right",
-    by one pixel, and "drop"; a cursor that has moved 500 times must drop.
+    Options: `physics` is "pymunk", or "fast" for a compiled engine that imitates it. `rules` is
+    "study" or "arcade". `height` is the rim's. With `controls="cursor"` the actions are "left"
+    and "right", by one pixel, and "drop"; a cursor that has moved 500 times must drop.
     """
 
     physics: str = "pymunk"
@@ -56,99 +67,149 @@ class Suika(Game[Pile, Action]):
         "q": "puzzlekit.games.suika.cursor:q",
         "landing_rule": "puzzlekit.games.suika.deep:landing_rule",
         "dqn": "puzzlekit.games.suika.deep:dqn",
-        "weighted": "puzzlekit.games.suika.planner:weighted",
-        "best": "puzzlekit.games.suika.planner:best",
+        "weighted": "puzzlekit.games.suika.agents:weighted",
+        "best": "puzzlekit.games.suika.agents:best",
     }
     trainers: ClassVar[Mapping[str, str]] = {
-        "q": "puzzlekit.games.suika.cursor:QLearning",
-        **{
-            name: f"puzzlekit.games.suika.deep:{name}"
-            for name in ("study_dqn", "repaired_dqn", "long_dqn")
-        },
-        "cross_entropy": "puzzlekit.games.suika.planner:cross_entropy",
-        "outlook": "puzzlekit.games.suika.outlook_training:OutlookLearning",
+        "q": "puzzlekit.games.suika.training:CursorQLearning",
+        "study_dqn": "puzzlekit.games.suika.deep:study_dqn",
+        "repaired_dqn": "puzzlekit.games.suika.deep:repaired_dqn",
+        "long_dqn": "puzzlekit.games.suika.deep:long_dqn",
+        "cross_entropy": "puzzlekit.games.suika.training:cross_entropy",
+        "value_network": "puzzlekit.games.suika.value_training:ValueNetworkTrainer",
     }
 
     def __post_init__(self) -> None:
         for option, choices in (("physics", ENGINES), ("rules", RULES), ("controls", CONTROLS)):
-            if getattr(self, option) not in list(choices):
-                raise unknown(f"choice of Suika's {option} called", getattr(self, option), choices)
-        vars(self)["height"] = whole("height", self.height, 100, 800)
+            chosen = getattr(self, option)
+            if chosen not in list(choices):
+                raise unknown(f"choice of Suika's {option} called", chosen, choices)
+        height = whole("height", self.height, 100, 800)
+        object.__setattr__(self, "height", height)  # the class is frozen
 
     def start(self, rng: Rng) -> Pile:
-        key, cursor = key_of(rng), WIDTH // 2 if self.controls == "cursor" else None
-        return Pile(
-            b"", rules.deal(key, 0), rules.deal(key, 1), self.rules, self.height, False, cursor
-        )
+        key = key_of(rng)
+        cursor = CURSOR_START if self.controls == "cursor" else None
+        return Pile(b"", deal(key, 0), deal(key, 1), self.rules, self.height, cursor=cursor)
 
     def actions(self, state: Pile) -> Sequence[Action]:
-        if state.lost or state._aim is not None:
+        if not isinstance(state, Pile):  # check_pile, without the cost of a call
+            raise foreign_state(self, state)
+        if state.lost or state.drop_x is not None:
             return ()
         if state.cursor is None:
-            return range(WIDTH)
-        return CURSOR_MOVES if state._waited < LONGEST_WAIT else ("drop",)
+            return PIXELS
+        return CURSOR_MOVES if state.waited < LONGEST_WAIT else ("drop",)
 
     def afterstate(self, state: Pile, action: Action) -> tuple[Pile, int]:
-        move, cursor = self.legal(state, action), state.cursor
-        same = state._circles, state.held, state.next, state._rules, state._height, False
-        if isinstance(move, int):
-            return Pile(*same, None, 0, move), 0
-        if move == "drop" or cursor is None:
-            return Pile(*same, cursor, 0, cursor), 0
-        moved = max(0, cursor - 1) if move == "left" else min(WIDTH - 1, cursor + 1)
-        return Pile(*same, moved, state._waited + 1), 0
+        action = self.legal(state, action)
+        cursor = state.cursor
+        waited = 0
+        drop_x = None
+        if cursor is None:
+            drop_x = int(action)
+        elif action == "drop":
+            drop_x = cursor
+        else:
+            cursor = max(0, cursor - 1) if action == "left" else min(WIDTH - 1, cursor + 1)
+            waited = state.waited + 1
+        after = Pile(
+            state.packed,
+            state.held,
+            state.next,
+            state.rules,
+            state.height,
+            state.lost,
+            cursor,
+            waited,
+            drop_x,
+        )
+        return after, 0
 
     def chance(self, after: Pile, rng: Rng) -> tuple[Pile, int]:
+        check_pile(self, after)
         key = key_of(rng)
-        return (after, 0) if after._aim is None else self._dropped(after, key, None)
+        if after.drop_x is None:  # only the cursor has moved
+            return after, 0
+        return self._settle(after, _fall(after, after.drop_x, key), key)
 
     def outcomes(self, after: Pile) -> list[tuple[float, Pile, float]] | None:
-        return [(1.0, after, 0)] if after._aim is None else None
+        check_pile(self, after)
+        return [(1.0, after, 0)] if after.drop_x is None else None
 
     def model(self) -> "Suika":
+        """The same game, in the fast engine."""
         return dataclasses.replace(self, physics="fast")
 
     def candidates(self, state: Pile) -> Sequence[Action]:
-        """Over each twin that can be seen, and at even steps."""
-        if not isinstance(self.actions(state), range):
-            return self.actions(state)
-        return sorted({*pile.over_twins(state), *range(12, WIDTH, 25)})
+        """The drops over each twin that can be seen, and twenty more at even steps."""
+        actions = self.actions(state)
+        if actions != PIXELS:
+            return actions
+        return sorted(set(over_twins(state) + EVEN_DROPS))
 
     def parse(self, text: str) -> Pile:
-        return pile.read(text, self.rules, self.height, self.controls == "cursor")
+        return read(text, self.rules, self.height, has_cursor=self.controls == "cursor")
 
     def measures(self, state: Pile) -> dict[str, float]:
-        return {"top_type": int(state._array[:, 0].max(initial=0))}
+        check_pile(self, state)
+        return {"top_type": int(state.array[:, TYPE].max(initial=0))}
 
     def frames(self, state: Pile, action: Action, key: int) -> list[Scene]:
-        after, film = self.afterstate(state, action)[0], Film()
-        if after._aim is None:
-            return [dataclasses.replace(after.draw(), seconds=0.02)]
-        following, _ = self._dropped(after, key, film)
-        return [*drawing.motion(after, _fall(after, key), film), following.draw()]
+        after, _ = self.afterstate(state, action)
+        if after.drop_x is None:
+            return [dataclasses.replace(after.draw(), seconds=CURSOR_FRAME_SECONDS)]
+        fall = _fall(after, after.drop_x, key)
+        recording: Recording = []
+        next_state, _ = self._settle(after, fall, key, recording)
+        return [*animation.frames(after.box(), fall, recording), next_state.draw()]
 
     def aim(self, state: Pile, aimed: Any, control: str | float | None) -> Aim | None:
+        check_pile(self, state)
         if state.cursor is not None:
             return None
-        x = drawing.x_at(control) if isinstance(control, float) else aimed
-        x = (WIDTH // 2 if x is None else x) + KEY_STRIDE * (
-            (control == "right") - (control == "left")
-        )
+        x = WIDTH // 2 if aimed is None else aimed
+        if isinstance(control, float):
+            x = drawing.x_in_box(control)
+        elif control == "left":
+            x -= KEY_STRIDE
+        elif control == "right":
+            x += KEY_STRIDE
         x = max(0, min(WIDTH - 1, x))
-        return Aim(x, drawing.still(state, x))
+        return Aim(x, state.draw_aimed(x))
 
-    def _dropped(self, after: Pile, key: int, film: Film | None) -> tuple[Pile, int]:
-        fall, rule_set = _fall(after, key), RULES[after._rules]
-        if fall.y > after._height:
-            return dataclasses.replace(after, lost=True, _aim=None), 0
-        circles, points = ENGINES[self.physics](after._array, rule_set, fall, film)
-        lost = rules.is_over(circles, after._height, rule_set.rest_loses)
-        coming = after.next, rules.deal(key, 0)
-        return Pile(
-            circles.tobytes(), *coming, after._rules, after._height, lost, after.cursor
-        ), points
+    def _settle(
+        self, after: Pile, fall: Fall, key: int, recording: Recording | None = None
+    ) -> tuple[Pile, int]:
+        """Run the engine on from the first contact. Returns the next state, and the points."""
+        if fall.circle.y > after.height:
+            return dataclasses.replace(after, lost=True, drop_x=None), 0
+        rule_set = RULES[after.rules]
+        drop = ENGINES[self.physics]
+        circles, points = drop(after.array, rule_set, fall, recording)
+        next_state = Pile(
+            packed=circles.tobytes(),
+            held=after.next,
+            next=deal(key, 0),
+            rules=after.rules,
+            height=after.height,
+            lost=is_lost(circles, after.height, rule_set.resting_above_rim_loses),
+            cursor=after.cursor,
+        )
+        return next_state, points
 
 
-def _fall(after: Pile, key: int) -> Fall:
-    radii, aim = RULES[after._rules].radii, after._aim or 0
-    return Fall(after.held, *rules.fall(after._array, radii, after._height, after.held, aim, key))
+def _fall(pile: Pile, x: int, key: int) -> Fall:
+    return free_fall(pile.array, pile.radii, pile.height, pile.held, x, key)
+
+
+def needs_pixels(game: Suika, name: str) -> None:
+    """Refuse a game with a cursor, on behalf of the agent or training method of this name."""
+    if game.controls != "pixels":
+        raise PuzzlekitError(f"{name} drops on a pixel. With a cursor, try regression or q.")
+
+
+def needs_cursor(game: Suika, name: str) -> None:
+    """Refuse a game without a cursor, on behalf of the agent or training method of this name."""
+    if game.controls != "cursor":
+        raise PuzzlekitError(f"{name} steers a cursor. Give the game the option controls=cursor.")

@@ -1,146 +1,193 @@
 """A position of Suika, and its text diagram."""
 
 import functools
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from puzzlekit.core import diagrams
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import State
-from puzzlekit.games.suika import drawing, rules
-from puzzlekit.games.suika.rules import MOST_CIRCLES, RULES, TENTHS, WIDTH, Circles
-
-LONGEST_WAIT = WIDTH  # moves of the cursor, which is enough to cross the box
-HIGHEST = 3000
-
-
-class Circle(NamedTuple):
-    type: int
-    x: float
-    y: float
-    radius: float
+from puzzlekit.game import AnyGame, State, foreign_state
+from puzzlekit.games.suika import drawing
+from puzzlekit.games.suika.kernels.rules import landing, look_down
+from puzzlekit.games.suika.rules import (
+    COLUMNS,
+    CURSOR_START,
+    DROPPED_TYPES,
+    HIGHEST_Y,
+    LONGEST_WAIT,
+    MOST_CIRCLES,
+    NO_CIRCLE,
+    NO_TYPE,
+    RULES,
+    TENTHS,
+    TYPE,
+    WIDTH,
+    Circle,
+    CircleArray,
+    Floats,
+    Ints,
+)
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Pile(State):
-    """The circles, all at rest. An afterstate also says where the held circle is let go."""
+    """The circles in the box, all at rest, and the types of the two that are dropped next.
 
-    _circles: bytes
+    A pile knows its own rules and height, and any game of Suika plays it by those.
+    """
+
+    packed: bytes  # the bytes of its circle array, since an array cannot be hashed
     held: int
     next: int
-    _rules: str
-    _height: int
+    rules: str
+    height: int  # of the rim
     lost: bool = False
-    cursor: int | None = None
-    _waited: int = 0
-    _aim: int | None = None
+    cursor: int | None = None  # only with controls="cursor"
+    waited: int = 0  # moves of the cursor since the last drop
+    drop_x: int | None = None  # only in an afterstate: where the held circle is let go
 
     @property
     def circles(self) -> tuple[Circle, ...]:
-        """The last is the circle that was dropped last, or the one that it has merged into."""
-        return _listed(self._circles, self._rules)
+        """All the circles. The last is the one that was dropped last, or what that merged into."""
+        return _circles(self.packed, self.rules)
 
     @property
     def visible(self) -> tuple[Circle, ...]:
         """The circles of which some part can be seen from above, from left to right."""
-        circles, rows = self.circles, dict.fromkeys(_seen(self._circles, self._rules).tolist())
-        return tuple(circles[row] for row in rows if row >= 0)
+        circles = self.circles
+        each_once = dict.fromkeys(_indices_from_above(self.packed, self.rules).tolist())
+        return tuple(circles[index] for index in each_once if index != NO_CIRCLE)
 
     @property
     def top_view(self) -> tuple[int, ...]:
         """For each x: the type that is seen from above, or 0 for the floor."""
-        return _top_view(self._circles, self._rules)
+        return _top_view(self.packed, self.rules)
 
     @property
-    def _top_view(self) -> NDArray[np.int64]:
-        return _types_seen(self._circles, self._rules)
+    def array(self) -> CircleArray:
+        """The circles as kernels take them: a read-only circle array, which rules.py describes."""
+        return _unpacked(self.packed)
 
     @property
-    def _array(self) -> Circles:
-        return _array(self._circles)
-
-    @property
-    def _radii(self) -> rules.Floats:
-        return RULES[self._rules].radii
+    def radii(self) -> Floats:
+        """The radius of each type."""
+        return RULES[self.rules].radii
 
     def draw(self, values: Mapping[int, float] | None = None) -> Scene:
-        """Its picture; with {x: value}, a bar over each of those drops."""
-        return drawing.still(self, self.cursor if self._aim is None else self._aim, values)
+        """The picture of the pile. With {x: value}, it has a bar over each of those drops."""
+        if values:
+            return drawing.with_values(self.box(), values)
+        return self.draw_aimed(self.cursor if self.drop_x is None else self.drop_x)
+
+    def draw_aimed(self, x: int | None) -> Scene:
+        """The picture of the pile, with the held circle over x and a line to where it will land."""
+        if self.lost:
+            return drawing.game_over(self.box())
+        if x is None:
+            return drawing.waiting(self.box())
+        landed, _ = landing(self.array, self.radii, self.held, float(x))
+        return drawing.aiming(self.box(), landed)
+
+    def box(self) -> drawing.Box:
+        """The plain data that the pile's pictures are drawn from."""
+        held_radius = float(self.radii[self.held])
+        return drawing.Box(self.circles, self.held, held_radius, self.next, self.height, str(self))
 
     def __str__(self) -> str:
-        notes = {"cursor": self.cursor, "waited": self._waited or None, "drop": self._aim}
+        notes = {"cursor": self.cursor, "waited": self.waited or None, "drop": self.drop_x}
         body = (f"{kind} {x:g} {y:g}" for kind, x, y, _ in self.circles)
         return diagrams.write(f"{self.held} {self.next}", notes, self.lost, body)
 
     __repr__ = __str__
 
 
+def check_pile(game: AnyGame, state: object) -> None:
+    """Refuse anything that is not a position of Suika."""
+    if not isinstance(state, Pile):
+        raise foreign_state(game, state)
+
+
 def over_twins(state: Pile) -> list[int]:
-    """The x of each circle of the held type that can be seen from above."""
+    """The x of each twin of the held circle that can be seen from above."""
     twins = (circle for circle in state.visible if circle.type == state.held)
-    return list(dict.fromkeys(min(WIDTH - 1, round(circle.x)) for circle in twins))
+    xs = (min(WIDTH - 1, round(twin.x)) for twin in twins)
+    return list(dict.fromkeys(xs))
 
 
-def _array(circles: bytes) -> Circles:
-    return np.frombuffer(circles, np.int16).reshape(-1, 3)
+# The functions below take a pile's circles and rules, and not the pile. So what they have cached
+# still serves when only the cursor has moved.
 
 
-@functools.lru_cache(64)
-def _listed(circles: bytes, rule_set: str) -> tuple[Circle, ...]:
-    radii = RULES[rule_set].radii.tolist()
-    return tuple(
-        [Circle(t, x / TENTHS, y / TENTHS, radii[t]) for t, x, y in _array(circles).tolist()]
-    )
-
-
-def _seen(circles: bytes, rule_set: str) -> NDArray[np.int64]:
-    seen = np.empty(WIDTH, np.int64)
-    rules.look_down(_array(circles), RULES[rule_set].radii, seen, np.empty(WIDTH))
-    return seen
-
-
-def _types_seen(circles: bytes, rule_set: str) -> NDArray[np.int64]:
-    return np.append(_array(circles)[:, 0], 0)[_seen(circles, rule_set)]
+def _unpacked(packed: bytes) -> CircleArray:
+    return np.frombuffer(packed, np.int16).reshape(-1, COLUMNS)
 
 
 @functools.lru_cache(64)
-def _top_view(circles: bytes, rule_set: str) -> tuple[int, ...]:
-    return tuple(_types_seen(circles, rule_set).tolist())
+def _circles(packed: bytes, rules: str) -> tuple[Circle, ...]:
+    radii = RULES[rules].radii.tolist()
+    rows = _unpacked(packed).tolist()
+    return tuple([Circle(kind, x / TENTHS, y / TENTHS, radii[kind]) for kind, x, y in rows])
 
 
-def read(text: str, rule_set: str, height: int, has_cursor: bool) -> Pile:
+def _indices_from_above(packed: bytes, rules: str) -> Ints:
+    indices = np.empty(WIDTH, np.int64)
+    heights = np.empty(WIDTH)
+    look_down(_unpacked(packed), RULES[rules].radii, indices, heights)
+    return indices
+
+
+def types_from_above(packed: bytes, rules: str) -> Ints:
+    """`Pile.top_view` as an array."""
+    types = np.append(_unpacked(packed)[:, TYPE], NO_TYPE)  # NO_CIRCLE, or -1, picks this last one
+    return types[_indices_from_above(packed, rules)]
+
+
+@functools.lru_cache(64)
+def _top_view(packed: bytes, rules: str) -> tuple[int, ...]:
+    return tuple(types_from_above(packed, rules).tolist())
+
+
+def read(text: str, rules: str, height: int, has_cursor: bool) -> Pile:
+    """The pile of a text diagram, such as "next 3 1 / 2 100 15.4"."""
     notes = ("cursor", "waited", "drop") if has_cursor else ("drop",)
     diagram = diagrams.Diagram(text, "next 3 1", notes)
-    if len(diagram.coming) != 2 or not set(diagram.coming) <= set("12345"):
-        raise diagram.error(0, "needs two types from 1 to 5 after 'next': the held and the next")
+    held, following = _read_coming(diagram)
     if diagram.over and "drop" in diagram.notes:
         raise diagram.error(0, "cannot have a drop once the game is over")
-    if len(diagram.lines) > MOST_CIRCLES + diagram.over:
+
+    lines = range(1, len(diagram.lines))
+    most = MOST_CIRCLES if diagram.over else MOST_CIRCLES - 1
+    if len(lines) > most:
         raise PuzzlekitError(f"A box holds fewer than {MOST_CIRCLES} circles.")
-    circles = [_circle(diagram, line, rule_set) for line in range(1, len(diagram.lines))]
-    cursor = diagram.number("cursor", WIDTH // 2, 0, WIDTH - 1) if has_cursor else None
-    aim = diagram.number("drop", 0, 0, WIDTH - 1) if "drop" in diagram.notes else None
-    held, following = map(int, diagram.coming)
-    stored, waited = np.array(circles, np.int16), diagram.number("waited", 0, 0, LONGEST_WAIT)
-    return Pile(
-        stored.tobytes(), held, following, rule_set, height, diagram.over, cursor, waited, aim
-    )
+    rows = [_read_circle(diagram, line, rules) for line in lines]
+    packed = np.array(rows, np.int16).tobytes()
+
+    cursor = diagram.number("cursor", CURSOR_START, 0, WIDTH - 1) if has_cursor else None
+    drop_x = diagram.number("drop", 0, 0, WIDTH - 1) if "drop" in diagram.notes else None
+    waited = diagram.number("waited", 0, 0, LONGEST_WAIT)
+    return Pile(packed, held, following, rules, height, diagram.over, cursor, waited, drop_x)
 
 
-def _circle(diagram: diagrams.Diagram, line: int, rule_set: str) -> tuple[int, int, int]:
-    radii = RULES[rule_set].radii
+def _read_coming(diagram: diagrams.Diagram) -> list[int]:
+    """The types of the held circle and the next."""
+    dropped_types = {str(kind) for kind in range(1, DROPPED_TYPES + 1)}
+    if len(diagram.coming) != 2 or not set(diagram.coming) <= dropped_types:
+        raise diagram.error(0, "needs two types from 1 to 5 after 'next': the held and the next")
+    return [int(word) for word in diagram.coming]
+
+
+def _read_circle(diagram: diagrams.Diagram, line: int, rules: str) -> tuple[int, int, int]:
+    """One line of a diagram, as a row of a circle array."""
+    largest = len(RULES[rules].radii) - 1
     try:
         kind, x, y = map(float, diagram.lines[line].split())
     except ValueError:
         raise diagram.error(line, "must be three numbers: type x y") from None
-    if not (math.isfinite(kind) and kind.is_integer() and 1 <= kind < len(radii)):
-        raise diagram.error(line, f"needs a type from 1 to {len(radii) - 1}")
-    if not (0 <= x <= WIDTH and 0 <= y <= HIGHEST):
-        raise diagram.error(line, f"is outside the box: x is 0 to {WIDTH}, and y 0 to {HIGHEST}")
+    if not (kind.is_integer() and 1 <= kind <= largest):
+        raise diagram.error(line, f"needs a type from 1 to {largest}")
+    if not (0 <= x <= WIDTH and 0 <= y <= HIGHEST_Y):
+        raise diagram.error(line, f"is outside the box: x is 0 to {WIDTH}, and y 0 to {HIGHEST_Y}")
     return int(kind), round(TENTHS * x), round(TENTHS * y)

@@ -21,4 +21,4 @@ class Crowd(Suika):
 
     def chance(self, after: Pile, rng: Rng) -> tuple[Pile, int]:
         state, _ = super().chance(after, rng)
-        return state, len(state._array) - len(after._array)
+        return state, len(state.array) - len(after.array)
