@@ -19,13 +19,14 @@ PIECES = 300
 
 
 def gymnasium_pieces() -> int:
-    """The same work: features for every placement, and the best by a weighted sum."""
+    """Do our agents' work in Tetris Gymnasium: weigh the features of every placement."""
     plain = gymnasium.make("tetris_gymnasium/Tetris", gravity=False)
     env = GroupedActionsObservations(plain, observation_wrappers=[FeatureVectorObservation(plain)])
     features, info = env.reset(seed=0)
     weights = np.array([-0.5] * 10 + [0, -0.4, -0.2])  # heights, greatest height, holes, bumps
     for _ in range(PIECES):
-        action = int(np.argmax(np.where(info["action_mask"], features @ weights, -np.inf)))
+        values = np.where(info["action_mask"], features @ weights, -np.inf)
+        action = int(np.argmax(values))
         features, _, over, _, info = env.step(action)
         if over:
             features, info = env.reset()
@@ -33,13 +34,16 @@ def gymnasium_pieces() -> int:
 
 
 def main() -> None:
-    game, theirs = pk.make("tetris"), rate(gymnasium_pieces)
+    game = pk.make("tetris")
+    theirs = rate(gymnasium_pieces)
     for agent in ("study", "dellacherie", "bcts", "best"):
-        report(agent, evaluation_rate(game, agent, 20, 20_000), "Tetris Gymnasium", theirs)
+        ours = evaluation_rate(game, agent, games=20, max_moves=20_000)
+        report(agent, ours, "Tetris Gymnasium", theirs)
     for moves in (10_000, 1_000_000):
         tracemalloc.start()  # it sees NumPy's arrays, and kernels allocate nothing
         lines = pk.evaluate(game, "best", 1, max_moves=moves, jobs=1).mean_of("lines").value
-        print(f"a game of {lines:,.0f} lines: {tracemalloc.get_traced_memory()[1] / 1000:.0f} kB")
+        _, peak_bytes = tracemalloc.get_traced_memory()
+        print(f"a game of {lines:,.0f} lines: {peak_bytes / 1000:.0f} kB")
         tracemalloc.stop()
 
 

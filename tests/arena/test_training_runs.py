@@ -13,7 +13,7 @@ from puzzlekit.arena import checkpoints, training
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds
 from puzzlekit.games.drop7.study import QLearning
 from puzzlekit.games.drop7.training import SurvivalTD
-from puzzlekit.games.twenty48.trainers import AfterstateTD
+from puzzlekit.games.twenty48.training import AfterstateTD
 
 GAME, LOW, DROP7 = pk.make("2048"), pk.make("tetris", height=6), pk.make("drop7")
 

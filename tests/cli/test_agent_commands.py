@@ -8,7 +8,7 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.cli import main
-from puzzlekit.games.twenty48.trainers import AfterstateTD
+from puzzlekit.games.twenty48.training import AfterstateTD
 
 AGENTS = """\
 import dataclasses

@@ -22,7 +22,7 @@ small_boards = boards([(4, 4), (5, 7)])
 weightings = st.dictionaries(st.sampled_from(features.ALL), st.integers(-9, 9), min_size=1)
 
 
-def worth(dropped, weights):
+def value_of(dropped, weights):
     if dropped.lost:
         return -math.inf
     measured = reference.features(dropped)
@@ -34,10 +34,10 @@ def drops(rows, piece):
 
 
 @given(small_boards, pieces, weightings)
-def test_a_placement_is_worth_its_weighted_features(rows, piece, weights):
+def test_a_placements_value_is_its_weighted_features(rows, piece, weights):
     game, state = position(rows, piece)
     action, values = game.agent("weighted", weights=weights)(game, state, RNG)
-    expected = {a: worth(dropped, weights) for a, dropped in drops(rows, piece).items()}
+    expected = {a: value_of(dropped, weights) for a, dropped in drops(rows, piece).items()}
     assert values == pytest.approx(expected)
     assert values[action] == max(values.values())
 
@@ -52,13 +52,13 @@ def test_a_feature_counts_when_it_is_the_only_one_with_a_weight(name):
 
 @settings(max_examples=25)
 @given(small_boards, pieces, pieces, weightings)
-def test_look_ahead_adds_the_best_worth_of_the_next_piece(rows, piece, then, weights):
+def test_look_ahead_adds_the_best_value_of_the_next_piece(rows, piece, then, weights):
     game, state = position(rows, f"{piece} {then}", preview=True)
     values = game.agent("weighted", weights=weights)(game, state, RNG).values
     blind = game.agent("weighted", weights=weights, look_ahead=False)(game, state, RNG).values
     for action, dropped in drops(rows, piece).items():
-        now = worth(dropped, weights)
-        later = max(worth(second, weights) for second in drops(dropped.rows, then).values())
+        now = value_of(dropped, weights)
+        later = max(value_of(second, weights) for second in drops(dropped.rows, then).values())
         assert blind[action] == pytest.approx(now)
         if later == -math.inf and not dropped.lost:
             assert -math.inf < values[action] <= LOSING
@@ -86,7 +86,7 @@ def test_look_ahead_makes_the_studys_agent_last_far_longer():
 @each_variant
 @pytest.mark.parametrize("name", ["study", "best", "bcts:look_ahead=false"])
 def test_compiled_loops_play_whole_games_as_python_does(game, name, monkeypatch):
-    monkeypatch.setattr(agents, "SLICE", 7)
+    monkeypatch.setattr(agents, "MOVES_PER_CALL", 7)
     agent = game.agent(name)
     for row in pk.evaluate(game, agent, 2, max_moves=60, jobs=1).table.to_dict("records"):
         assert row == pk.play(game, agent, row["seed"], max_moves=60).result
@@ -106,7 +106,7 @@ def test_a_game_that_would_last_for_days_can_be_stopped():
         asked = property(lambda self: next(self.looks) >= 3)
 
     columns = GAME.agent("best").play_batch(GAME, game_seeds(0, 1), 0, Impatient())
-    assert (columns["moves"][0], columns["cut_off"][0]) == (3 * agents.SLICE, True)
+    assert (columns["moves"][0], columns["cut_off"][0]) == (3 * agents.MOVES_PER_CALL, True)
 
 
 def test_a_subclass_is_played_by_its_own_rules():

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import puzzlekit as pk
-from puzzlekit.games.tetris import drawing
+from puzzlekit.games.tetris import Tetris, drawing
 
 GAME, SMALL = pk.make("tetris"), pk.make("tetris", width=4, height=4)
 VARIANTS = [
@@ -238,8 +238,25 @@ def test_a_bad_option_names_the_cause(options, message):
 
 
 def test_a_position_of_another_size_is_refused():
-    with pytest.raises(pk.PuzzlekitError, match="This position is not 10 by 20"):
+    with pytest.raises(
+        pk.PuzzlekitError, match="not a position of tetris: it is 4 by 4, not 10 by 20"
+    ):
         GAME.agent("bcts")(GAME, SMALL.start(0), 0)
+
+
+@pytest.mark.parametrize("state", [SMALL.start(0), (GAME.start(0), 0), None])
+def test_a_foreign_state_has_no_features(state):
+    with pytest.raises(pk.PuzzlekitError, match="not a position of tetris"):
+        GAME.features(state, (0, 0))
+
+
+def test_a_subclass_with_its_own_actions_still_refuses_a_foreign_state():
+    class RightmostOnly(Tetris):
+        def actions(self, state):
+            return ((0, 6),)
+
+    with pytest.raises(pk.PuzzlekitError, match="not a position of tetris"):
+        RightmostOnly().afterstate(SMALL.start(0), (0, 6))
 
 
 def blocks_in(scene, height):
@@ -249,7 +266,9 @@ def blocks_in(scene, height):
         if sprite.svg.startswith("<path"):
             for dx, dy in re.findall(r"M(\d+) (-\d+)", sprite.svg):
                 x, y = sprite.x + int(dx) - drawing.MARGIN, sprite.y + int(dy) - drawing.MARGIN
-                found.add((x // drawing.CELL, drawing.LOBBY + height - 1 - y // drawing.CELL))
+                found.add(
+                    (x // drawing.CELL, drawing.ROWS_ABOVE_CEILING + height - 1 - y // drawing.CELL)
+                )
     return found
 
 

@@ -6,8 +6,8 @@ from hypothesis import given
 
 import puzzlekit as pk
 from puzzlekit.agents.expectimax import expectimax
-from puzzlekit.games.twenty48 import Board, Network, Twenty48, heuristic
-from puzzlekit.games.twenty48.playouts import LANES
+from puzzlekit.games.twenty48 import Board, Network, Twenty48, features
+from puzzlekit.games.twenty48.kernels.playouts import LANES
 
 GAME, STUDY = pk.make("2048"), pk.make("2048", rules="study")
 RNG = np.random.default_rng(0)
@@ -22,7 +22,7 @@ SHALLOW = GAME.agent("expectimax", depth=1, empty=3, merges=50, monotonicity=0.5
 def test_the_heuristics_terms_are_empty_cells_merges_and_monotonicity():
     lines = np.array([[0, 0, 0, 0], [1, 0, 0, 1], [1, 1, 1, 1], [4, 3, 2, 1], [1, 4, 2, 3]])
     expected = [[4, 0, 0], [2, 1, -1], [0, 3, 0], [0, 0, 0], [0, 0, -12]]
-    assert heuristic.terms(lines).tolist() == expected
+    assert features.line_features(lines).tolist() == expected
 
 
 @given(boards.filter(reference.legal))
@@ -77,6 +77,15 @@ def test_a_subclass_is_played_by_its_own_rules(agent):
             return () if 8 in state.tiles else super().actions(state)
 
     assert set(pk.evaluate(Short(), agent, 3, jobs=1).table["max_tile"]) == {8}
+
+
+@pytest.mark.parametrize(("name", "settings"), [("td", {}), ("td", {"depth": 2}), ("q", {})])
+def test_no_agent_plays_on_when_every_value_is_nan(name, settings):
+    network = Network("01", per_move=name == "q")
+    network.weights[0][...] = np.nan
+    agent = GAME.agent(name, weights=network, **settings)
+    with pytest.raises(pk.PuzzlekitError, match="every action is NaN"):
+        pk.evaluate(GAME, agent, 2, jobs=1)
 
 
 def test_the_shipped_network_plays_well():

@@ -1,4 +1,4 @@
-"""The stores of values and the compiled learners, beside plain-Python ones."""
+"""The value functions and the compiled training methods, beside plain-Python ones."""
 
 from collections import defaultdict
 
@@ -128,7 +128,7 @@ def test_compiled_updates_equal_plain_ones(game, method, network, coherence, bac
         agent = run.agent
 
 
-def test_cooling_lowers_alpha_over_the_last_games():
+def test_alpha_decay_lowers_alpha_over_the_last_games():
     plain = PlainValues(None, False)
     agent = "greedy"
     for alpha, seed in zip((0.5, 0.25), game_seeds(0, 2, TRAINING_GAME), strict=True):
@@ -167,6 +167,11 @@ def test_saved_values_come_back(method, rounding, tmp_path):
     assert any(expected)
     assert repr(opened) == repr(run.learned)
     assert [opened[key] for key in keys] == pytest.approx(expected, rel=0, abs=20 * rounding)
+
+
+def test_a_table_refuses_entries_whose_arrays_differ_in_length():
+    with pytest.raises(ValueError, match="cannot reshape"):
+        BoardTable().add_entries(np.array([1]), np.arange(4), np.ones(4))
 
 
 def test_a_table_is_not_opened_as_a_network(tmp_path):

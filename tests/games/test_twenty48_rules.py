@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import puzzlekit as pk
-from puzzlekit.games.twenty48 import Board
+from puzzlekit.games.twenty48 import Board, rules
 
 GAME, STUDY, MINI = pk.make("2048"), pk.make("2048", rules="study"), pk.make("2048-mini")
 EMPTY_ROWS = "/. . . ." * 3
@@ -53,6 +53,11 @@ def test_moves_agree_with_the_reference(game, tiles):
         with pytest.raises(pk.IllegalAction):
             game.step(board, move, 0)
     assert game.measures(board) == {"max_tile": max(tiles)}
+
+
+@given(boards, st.sampled_from(reference.MOVES))
+def test_the_plain_rules_agree_with_the_reference(tiles, move):
+    assert rules.slide(tiles, move) == reference.slide(tiles, move)
 
 
 @given(boards, keys)
@@ -177,3 +182,15 @@ def test_mini_moves_as_a_corner_of_the_full_board_would(tiles):
         if (after := tuple(slid[cell] for cell in corner)) != tiles:
             expected.append((move, after, reward))
     assert [(m, after.tiles, r) for m, after, r in MINI.afterstates(board)] == expected
+
+
+@pytest.mark.parametrize("game", [GAME, MINI], ids=["full", "mini"])
+def test_a_move_from_numpy_is_animated_like_a_plain_one(game):
+    board = game.start(0)
+    move = game.actions(board)[0]
+    assert game.frames(board, np.array(move), 0) == game.frames(board, move, 0)
+
+
+def test_a_small_board_of_another_size_is_refused():
+    with pytest.raises(pk.PuzzlekitError, match="of 2048-mini: it has 9 cells, not 4"):
+        MINI.actions(pk.make("2048-cramped").start(0))

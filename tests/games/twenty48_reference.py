@@ -63,6 +63,6 @@ def evaluation(tiles, empty=350, merges=800, monotonicity=20):
         packed = [tile for tile in line if tile]
         steps = [line[i + 1] - line[i] for i in range(3)]
         rise, fall = sum(s for s in steps if s > 0), -sum(s for s in steps if s < 0)
-        twins = sum(packed[i] == packed[i + 1] for i in range(len(packed) - 1))
-        total += empty * line.count(0) + merges * twins - monotonicity * min(rise, fall)
+        pairs = sum(packed[i] == packed[i + 1] for i in range(len(packed) - 1))
+        total += empty * line.count(0) + merges * pairs - monotonicity * min(rise, fall)
     return total

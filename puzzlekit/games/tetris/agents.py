@@ -13,58 +13,105 @@ from puzzlekit.arena.runner import Stop
 from puzzlekit.core.errors import PuzzlekitError, flag
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.game import Agent, Choice
-from puzzlekit.games.tetris import features, search
-from puzzlekit.games.tetris.features import FEATURES, Vector
+from puzzlekit.games.tetris import features
 from puzzlekit.games.tetris.game import Tetris
-from puzzlekit.games.tetris.pieces import NAMES
-from puzzlekit.games.tetris.search import LINES, LOST, MOVES, NO_PIECE, SCORE
+from puzzlekit.games.tetris.kernels import playouts, search
+from puzzlekit.games.tetris.kernels.features import Vector, groups_of
+from puzzlekit.games.tetris.kernels.playouts import BAG, LINES, LOST, MOVES, PIECE, PREVIEW, SCORE
+from puzzlekit.games.tetris.rules import NAMES
 from puzzlekit.games.tetris.state import Stack
 
-# From Sahu (2018); Dellacherie, as given by Thiery and Scherrer (2009); and their own BCTS.
-PUBLISHED = {
-    "study": (0.410682, -0.086795, -0.615273, 0.028340, -0.174377, -0.177204),
-    "dellacherie": (-1, 1, -1, -1, -4, -1),
-    "bcts": (-12.63, 6.60, -9.22, -19.77, -13.08, -10.49, -1.61, -24.04),
+STUDY_WEIGHTS = {
+    "rows_cleared": 0.410682,
+    "weighted_height": -0.086795,
+    "total_height": -0.615273,
+    "relative_height": 0.028340,
+    "holes": -0.174377,
+    "roughness": -0.177204,
 }
-SLICE = 5000  # moves in one call of the kernel, which cannot be interrupted
+DELLACHERIE_WEIGHTS = {
+    "landing_height": -1,
+    "eroded_cells": 1,
+    "row_transitions": -1,
+    "column_transitions": -1,
+    "holes": -4,
+    "wells": -1,
+}
+BCTS_WEIGHTS = {
+    "landing_height": -12.63,
+    "eroded_cells": 6.60,
+    "row_transitions": -9.22,
+    "column_transitions": -19.77,
+    "holes": -13.08,
+    "wells": -10.49,
+    "hole_depth": -1.61,
+    "rows_with_holes": -24.04,
+}
+
+MOVES_PER_CALL = 5000  # of the kernel, which cannot be interrupted
 
 
 @dataclass
 class Weighted(CompiledAgent):
-    _vector: Vector
+    """The agent that plays by weighted features. With `look_ahead`, it places the preview too."""
+
+    weight_vector: Vector
     look_ahead: bool
     games_per_batch = 4
 
     @property
     def weights(self) -> Weights:
-        named = zip(features.ALL, self._vector.tolist(), strict=True)
+        """The weight of each feature that has one."""
+        named = zip(features.ALL, self.weight_vector.tolist(), strict=True)
         return Weights({name: weight for name, weight in named if weight})
 
     def __call__(self, game: Tetris, state: Stack, rng: np.random.Generator) -> Choice:
-        judge, actions = self._judge(game), game.actions(state)
+        game.check_state(state)
+        actions = game.actions(state)
+        evaluator = self._evaluator(game)
         if actions:
-            piece, then = _numbers(state)
-            then = then if self.look_ahead else NO_PIECE
-            search.choose(judge, game._board(state), game.height, piece, then)
-        return Choice.best(dict(zip(actions, judge.values.tolist(), strict=False)))
+            piece, preview = _piece_numbers(state)
+            next_piece = preview if self.look_ahead else search.NO_PIECE
+            columns = np.array(state.column_bits)
+            search.best_placement(evaluator, columns, game.height, piece, next_piece)
+        values = evaluator.values[: len(actions)].tolist()
+        return Choice.best(dict(zip(actions, values, strict=True)))
 
     def play_batch(
         self, game: Tetris, seeds: NDArray[np.int64], max_moves: int, stop: Stop
     ) -> Arrays | None:
-        if type(game) is not Tetris:
+        if type(game) is not Tetris:  # a subclass may have rules that the kernels do not know
             return None
-        judge, rows = self._judge(game), np.zeros((len(seeds), 7), np.int64)
-        for seed, now in zip(seeds.tolist(), rows, strict=True):
-            state = opening(game, seed)
-            columns, now[:3] = game._board(state), (*_numbers(state), state._bag)
-            while not (now[LOST] or stop.asked or 0 < max_moves <= now[MOVES]):
-                until = int(min(now[MOVES] + SLICE, max_moves or np.inf))
-                search.play(judge, columns, game.height, self.look_ahead, seed, until, now)
-        score, moves, lost, lines = rows.T[[SCORE, MOVES, LOST, LINES]]
-        return {"seed": seeds, "score": score, "moves": moves, "cut_off": lost == 0, "lines": lines}
+        results = np.array([self._play(game, seed, max_moves, stop) for seed in seeds.tolist()])
+        return {
+            "seed": seeds,
+            "score": results[:, SCORE],
+            "moves": results[:, MOVES],
+            "cut_off": results[:, LOST] == 0,
+            "lines": results[:, LINES],
+        }
 
-    def _judge(self, game: Tetris) -> search.Judge:
-        return search.new_judge(self._vector, features.groups_of(self._vector), game.width)
+    def _play(self, game: Tetris, seed: int, max_moves: int, stop: Stop) -> playouts.Progress:
+        """Play one game in the kernel, a stretch at a time, and return where it ended."""
+        evaluator = self._evaluator(game)
+        state = opening(game, seed)
+        columns = np.array(state.column_bits)
+        progress = np.zeros(playouts.PROGRESS_FIELDS, np.int64)
+        progress[PIECE], progress[PREVIEW] = _piece_numbers(state)
+        progress[BAG] = state.bag
+
+        until = 0
+        while not progress[LOST] and not stop.asked:
+            until += MOVES_PER_CALL
+            if max_moves:
+                until = min(until, max_moves)
+            playouts.play(evaluator, columns, game.height, self.look_ahead, seed, until, progress)
+            if until == max_moves:
+                break
+        return progress
+
+    def _evaluator(self, game: Tetris) -> search.Evaluator:
+        return search.new_evaluator(self.weight_vector, groups_of(self.weight_vector), game.width)
 
 
 def weighted(
@@ -78,33 +125,37 @@ def weighted(
             "weighted needs weights: a dict such as {'holes': -1}, or a file. "
             "Make one with: puzzlekit train tetris cross_entropy --out FILE"
         )
-    looks = game.preview if look_ahead is None else flag("look_ahead", look_ahead)
-    if looks and not game.preview:
+    if look_ahead is None:
+        look_ahead = game.preview
+    look_ahead = flag("look_ahead", look_ahead)
+    if look_ahead and not game.preview:
         raise PuzzlekitError("To look ahead, the game must show a piece: give it preview=true.")
-    return Weighted(vector(weights, features.ALL), looks)
+    return Weighted(vector(weights, features.ALL), look_ahead)
 
 
 def study(game: Tetris, look_ahead: bool | None = None) -> Agent:
-    return weighted(game, _published("study"), look_ahead)
+    """Play by the weights of Sahu (2018)."""
+    return weighted(game, STUDY_WEIGHTS, look_ahead)
 
 
 def dellacherie(game: Tetris, look_ahead: bool | None = None) -> Agent:
-    return weighted(game, _published("dellacherie"), look_ahead)
+    """Play by Dellacherie's weights, as Thiery and Scherrer (2009) give them."""
+    return weighted(game, DELLACHERIE_WEIGHTS, look_ahead)
 
 
 def bcts(game: Tetris, look_ahead: bool | None = None) -> Agent:
-    return weighted(game, _published("bcts"), look_ahead)
+    """Play by the weights of Thiery and Scherrer (2009), who call them BCTS."""
+    return weighted(game, BCTS_WEIGHTS, look_ahead)
 
 
 def best(game: Tetris, look_ahead: bool | None = None) -> Agent:
-    """Our own weights, found by the cross-entropy method."""
+    """Play by our own weights, which the cross-entropy method found."""
     return weighted(game, shipped("data") / "weights" / "tetris_best.json", look_ahead)
 
 
-def _published(name: str) -> dict[str, float]:
-    return dict(zip(FEATURES[name], PUBLISHED[name], strict=True))
-
-
-def _numbers(state: Stack) -> tuple[int, int]:
-    piece, then, *_ = *map(NAMES.index, state.pieces), NO_PIECE
-    return piece, then
+def _piece_numbers(state: Stack) -> tuple[int, int]:
+    """The number of the piece to place, and that of the preview or else NO_PIECE."""
+    piece = NAMES.index(state.pieces[0])
+    if len(state.pieces) == 1:
+        return piece, search.NO_PIECE
+    return piece, NAMES.index(state.pieces[1])

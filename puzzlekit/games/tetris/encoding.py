@@ -2,16 +2,18 @@
 
 from puzzlekit.game import Encoding
 from puzzlekit.games.tetris.game import Tetris
-from puzzlekit.games.tetris.pieces import NAMES
-from puzzlekit.games.tetris.state import Stack
+from puzzlekit.games.tetris.rules import MAX_ROTATIONS, NAMES
+from puzzlekit.games.tetris.state import FULL, Stack
 
 
 def encoding(game: Tetris) -> Encoding:
     """The cells, top row first; then a 1 among seven for the piece, and for any preview."""
 
     def observe(stack: Stack) -> list[bool]:
-        pieces = stack.pieces.ljust(1 + game.preview)
-        cells = [cell == "#" for row in stack.rows for cell in row]
-        return cells + [piece == name for piece in pieces for name in NAMES]
+        cells = [cell == FULL for row in stack.rows for cell in row]
+        pieces = stack.pieces.ljust(game.pieces_shown)  # a missing piece is all 0s
+        one_hot = [piece == name for piece in pieces for name in NAMES]
+        return cells + one_hot
 
-    return Encoding([(turn, x) for turn in range(4) for x in range(game.width)], observe)
+    actions = [(rotation, left) for rotation in range(MAX_ROTATIONS) for left in range(game.width)]
+    return Encoding(actions, observe)

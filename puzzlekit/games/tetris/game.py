@@ -1,7 +1,7 @@
-"""Tetris under the game contract. The rules themselves are in rules.py."""
+"""Tetris under the game contract. Its rules are told in rules.py."""
 
-import dataclasses
 import functools
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
@@ -10,16 +10,25 @@ import numpy as np
 
 from puzzlekit.core.errors import PuzzlekitError, flag, whole
 from puzzlekit.core.keys import Rng, key_of
-from puzzlekit.draw.scene import Scene, Sprite
-from puzzlekit.game import Aim, Game
-from puzzlekit.games.tetris import drawing, features, rules, search
-from puzzlekit.games.tetris import state as stack
-from puzzlekit.games.tetris.pieces import FULL_BAG, NAMES, ROTATIONS, WIDE
-from puzzlekit.games.tetris.state import Stack
+from puzzlekit.draw.scene import Scene
+from puzzlekit.game import Aim, Game, foreign_state
+from puzzlekit.games.tetris import drawing, features, rules
+from puzzlekit.games.tetris.kernels.features import EVERY_GROUP, FEATURE_COUNT
+from puzzlekit.games.tetris.kernels.rules import (
+    OVERFLOW,
+    bag_without,
+    deal,
+    landing_row,
+    place,
+    points,
+)
+from puzzlekit.games.tetris.kernels.search import Move, measure_move, new_evaluator
+from puzzlekit.games.tetris.rules import FULL_BAG, NAMES, NO_BAG, ROTATIONS
+from puzzlekit.games.tetris.state import FULL, Stack, read_diagram
 
-Placement: TypeAlias = tuple[int, int]
+Placement: TypeAlias = tuple[int, int]  # the rotation, and the leftmost column
 
-MAX_WIDTH, MAX_HEIGHT = 20, 40
+USUAL_PIECE_WIDTH = 3  # a person's aim starts where such a piece would be in the middle
 
 
 @dataclass(frozen=True)
@@ -52,120 +61,174 @@ class Tetris(Game[Stack, Placement]):
         for name in ("weighted", "study", "dellacherie", "bcts", "best")
     }
     trainers: ClassVar[Mapping[str, str]] = {
-        name: f"puzzlekit.games.tetris.trainers:{name}" for name in ("genetic", "cross_entropy")
+        name: f"puzzlekit.games.tetris.training:{name}" for name in ("genetic", "cross_entropy")
     }
 
     def __post_init__(self) -> None:
         checked = {
-            "width": whole("width", self.width, 4, MAX_WIDTH),
-            "height": whole("height", self.height, 4, MAX_HEIGHT),
+            "width": whole("width", self.width, rules.MIN_WIDTH, rules.MAX_WIDTH),
+            "height": whole("height", self.height, rules.MIN_HEIGHT, rules.MAX_HEIGHT),
             "preview": flag("preview", self.preview),
             "bag": flag("bag", self.bag),
         }
-        vars(self).update(checked)
+        for option, value in checked.items():
+            object.__setattr__(self, option, value)  # the class is frozen
 
-    def start(self, rng: Rng) -> Stack:
-        key, bag, pieces = key_of(rng), FULL_BAG * self.bag, ""
-        for index in range(1 + self.preview):
-            piece, bag = rules.deal(bag, key, index)
-            pieces += NAMES[piece]
-        return Stack((0,) * self.width, self.height, pieces, _bag=bag)
-
-    def actions(self, state: Stack) -> tuple[Placement, ...]:
-        return () if state.lost else _placements(state.pieces[:1], len(state._columns))
-
-    def afterstate(self, state: Stack, action: Placement) -> tuple[Stack, int]:
-        move, columns = self._move(state, action), np.array(state._columns)
-        row, cleared, _ = rules.place(columns, state._height, *move, columns)
-        lost, lines = cleared == rules.OVERFLOW, state.lines + max(0, cleared)
-        coming = "" if lost else state.pieces[1:]
-        after = Stack(tuple(columns.tolist()), state._height, coming, lines, lost, state._bag)
-        return after, rules.points(state._height, move[0], move[1], row, cleared)
-
-    def chance(self, after: Stack, rng: Rng) -> tuple[Stack, int]:
-        return self._dealt(after, rules.deal(after._bag, key_of(rng), 0)[0]), 0
-
-    def outcomes(self, after: Stack) -> list[tuple[float, Stack, float]]:
-        pieces = [piece for piece in range(7) if (after._bag or FULL_BAG) >> piece & 1]
-        states = dict.fromkeys(self._dealt(after, piece) for piece in pieces)
-        return [(1 / len(states), state, 0) for state in states]
-
-    def features(self, state: Stack, action: Placement) -> dict[str, float]:
-        """Every feature of a placement, by name."""
-        judge = search.new_judge(np.zeros(features.COUNT), features.EVERY_GROUP, self.width)
-        move = self._move(state, action)
-        if not search.describe(judge, self._board(state), state._height, move):
-            raise PuzzlekitError(f"{action} ends the game here, so it has no features:\n\n{state}")
-        return dict(zip(features.ALL, judge.measured.tolist(), strict=True))
-
-    def parse(self, text: str) -> Stack:
-        return stack.read(text, self.width, self.height, 1 + self.preview, self.bag)
+    @property
+    def pieces_shown(self) -> int:
+        """How many pieces a state shows: the one to place, and any preview."""
+        return 2 if self.preview else 1
 
     @property
     def headline(self) -> str:
         return "lines"
 
+    def start(self, rng: Rng) -> Stack:
+        key = key_of(rng)
+        bag = FULL_BAG if self.bag else NO_BAG
+        pieces = ""
+        for index in range(self.pieces_shown):
+            piece, bag = deal(bag, key, index)
+            pieces += NAMES[piece]
+        empty_columns = (0,) * self.width
+        return Stack(empty_columns, self.height, pieces, bag=bag)
+
+    def actions(self, state: Stack) -> tuple[Placement, ...]:
+        self.check_state(state)
+        if state.lost or not state.pieces:
+            return ()
+        return _placements(state.pieces[0], self.width)
+
+    def afterstate(self, state: Stack, action: Placement) -> tuple[Stack, int]:
+        piece, rotation, left = self._move(state, action)
+        columns = np.array(state.column_bits)
+        row, cleared, _ = place(columns, self.height, piece, rotation, left, columns)
+        if cleared == OVERFLOW:
+            lost = Stack(state.column_bits, self.height, "", state.lines, lost=True, bag=state.bag)
+            return lost, 0
+        preview = state.pieces[1:]
+        lines = state.lines + cleared
+        after = Stack(tuple(columns.tolist()), self.height, preview, lines, bag=state.bag)
+        return after, points(self.height, piece, rotation, row, cleared)
+
+    def chance(self, after: Stack, rng: Rng) -> tuple[Stack, int]:
+        self.check_state(after)
+        key = key_of(rng)
+        if not self._needs_a_piece(after):
+            return after, 0
+        piece, bag = deal(after.bag, key, 0)
+        return _with_piece(after, piece, bag), 0
+
+    def outcomes(self, after: Stack) -> list[tuple[float, Stack, float]]:
+        self.check_state(after)
+        if not self._needs_a_piece(after):
+            return [(1.0, after, 0)]
+        pieces = rules.pieces_in(FULL_BAG if after.bag == NO_BAG else after.bag)
+        states = [_with_piece(after, piece, bag_without(after.bag, piece)) for piece in pieces]
+        return [(1 / len(states), state, 0) for state in states]
+
+    def features(self, state: Stack, action: Placement) -> dict[str, float]:
+        """Every feature of a placement, by name."""
+        move = self._move(state, action)
+        no_weights = np.zeros(FEATURE_COUNT)
+        evaluator = new_evaluator(no_weights, EVERY_GROUP, self.width)
+        if not measure_move(evaluator, np.array(state.column_bits), self.height, move):
+            raise PuzzlekitError(f"{action} ends the game here, so it has no features:\n\n{state}")
+        return dict(zip(features.ALL, evaluator.features.tolist(), strict=True))
+
+    def parse(self, text: str) -> Stack:
+        return read_diagram(text, self.width, self.height, self.preview, self.bag)
+
     def measures(self, state: Stack) -> dict[str, float]:
+        self.check_state(state)
         return {"lines": state.lines}
 
     def frames(self, state: Stack, action: Placement, key: int) -> list[Scene]:
-        following, _ = self.step(state, action, key)
-        rotation, left = action = self.legal(state, action)
-        name, row = state.pieces[0], self._landing_row(state, action)
-        falling = drawing.piece_at(name, rotation, left, row, self.height, falls=True)
-        if following.lines == state.lines:
-            waiting = following.draw().sprites[-1:] if following.pieces else ()
-            shown = dataclasses.replace(following, _columns=state._columns)
-            return [_scene(shown, following, [falling, *waiting])]
-        added = [row + up for _, up in ROTATIONS[name][rotation]]
-        counts = {r: added.count(r) + state.rows[-1 - r].count("#") for r in added}
-        full = [
-            drawing.flash(r, self.width, self.height) for r in counts if counts[r] == self.width
-        ]
-        return [_scene(state, state, [falling, *full]), following.draw()]
+        next_state, _ = self.step(state, action, key)
+        rotation, left = self.legal(state, action)
+        name = state.pieces[0]
+        row = self._landing_row(state, (rotation, left))
+        falling = drawing.falling_piece(name, rotation, left, row, self.height)
+
+        if next_state.lines == state.lines:
+            # One frame is enough: the piece falls onto the old stack, while the next one waits.
+            backdrop = next_state.backdrop()._replace(column_bits=state.column_bits)
+            waiting = drawing.waiting_piece(next_state.pieces, self.width)
+            return [drawing.scene(backdrop, [falling, *waiting])]
+
+        full_rows = _rows_completed(state, ROTATIONS[name][rotation], row)
+        flashes = [drawing.flash(full_row, self.width, self.height) for full_row in full_rows]
+        return [drawing.scene(state.backdrop(), [falling, *flashes]), next_state.draw()]
 
     def aim(self, state: Stack, aimed: Placement | None, control: str | float | None) -> Aim:
+        self.check_state(state)
         name = state.pieces[0]
-        rotation, left = aimed or (0, (self.width - 3) // 2)
-        rotation = (rotation + (control == "turn")) % len(ROTATIONS[name])
-        wide = int(WIDE[NAMES.index(name), rotation])
-        if isinstance(control, float):
-            left = drawing.column_at(control) - (wide - 1) // 2
-        left = max(0, min(self.width - wide, left + (control == "right") - (control == "left")))
+        rotation, left = self._steer(name, aimed, control)
         row = self._landing_row(state, (rotation, left))
-        held = drawing.piece_at(name, rotation, left, self.height, self.height, falls=False)
         shadow = drawing.shadow(name, rotation, left, row, self.height)
-        return Aim((rotation, left), _scene(state, state, [shadow, held]))
+        held = drawing.held_piece(name, rotation, left, self.height)
+        return Aim((rotation, left), drawing.scene(state.backdrop(), [shadow, held]))
 
-    def _move(self, state: Stack, action: Placement) -> tuple[int, int, int]:
+    def check_state(self, state: object) -> None:
+        """Refuse anything but a position on a board of this game's size."""
+        if not isinstance(state, Stack):
+            raise foreign_state(self, state)
+        width = len(state.column_bits)
+        if width != self.width or state.height != self.height:
+            difference = f"it is {width} by {state.height}, not {self.width} by {self.height}"
+            raise foreign_state(self, state, difference)
+
+    def _move(self, state: Stack, action: Placement) -> Move:
+        """A placement as kernels take it. Refuses an illegal one, and a foreign state."""
+        self.check_state(state)
         rotation, left = self.legal(state, action)
         return NAMES.index(state.pieces[0]), rotation, left
 
     def _landing_row(self, state: Stack, action: Placement) -> int:
-        return rules.landing_row(self._board(state), *self._move(state, action))
+        piece, rotation, left = self._move(state, action)
+        return landing_row(np.array(state.column_bits), piece, rotation, left)
 
-    def _board(self, state: Stack) -> rules.Columns:
-        if (len(state._columns), state._height) != (self.width, self.height):
-            raise PuzzlekitError(f"This position is not {self.width} by {self.height}:\n\n{state}")
-        return np.array(state._columns)
+    def _needs_a_piece(self, after: Stack) -> bool:
+        return not after.lost and len(after.pieces) < self.pieces_shown
 
-    def _dealt(self, after: Stack, piece: int) -> Stack:
-        if after.lost or len(after.pieces) > self.preview:
-            return after
-        bag = after._bag and (after._bag ^ 1 << piece or FULL_BAG)
-        pieces = after.pieces + NAMES[piece]
-        return Stack(after._columns, after._height, pieces, after.lines, False, bag)
+    def _steer(self, name: str, aimed: Placement | None, control: str | float | None) -> Placement:
+        """The placement that a key, or the mouse's x, moves a person's aim to."""
+        if aimed is None:
+            aimed = (0, (self.width - USUAL_PIECE_WIDTH) // 2)
+        rotation, left = aimed
+        if control == "turn":
+            rotation += 1
+        rotation %= len(ROTATIONS[name])
+        piece_width = rules.width_of(ROTATIONS[name][rotation])
+
+        if control == "left":
+            left -= 1
+        elif control == "right":
+            left += 1
+        elif isinstance(control, float):
+            left = drawing.column_at(control) - (piece_width - 1) // 2
+        return rotation, max(0, min(left, self.width - piece_width))
 
 
 @functools.cache
 def _placements(name: str, width: int) -> tuple[Placement, ...]:
+    """Every placement of a piece on a board of this width."""
     return tuple(
         (rotation, left)
-        for rotation in range(len(ROTATIONS.get(name, ())))
-        for left in range(width - WIDE[NAMES.index(name), rotation] + 1)
+        for rotation, cells in enumerate(ROTATIONS[name])
+        for left in range(width - rules.width_of(cells) + 1)
     )
 
 
-def _scene(shown: Stack, text: Stack, extras: list[Sprite]) -> Scene:
-    board = shown._columns, shown._height, shown.pieces[1:], shown.lines, shown.lost
-    return drawing.scene(*board, text, extras)
+def _with_piece(after: Stack, piece: int, bag: int) -> Stack:
+    """The state that follows an afterstate, when this piece is dealt and leaves this bag."""
+    pieces = after.pieces + NAMES[piece]
+    return Stack(after.column_bits, after.height, pieces, after.lines, after.lost, bag)
+
+
+def _rows_completed(state: Stack, cells: rules.Cells, landed_in: int) -> list[int]:
+    """The rows that become full when a piece with these cells lands in the row `landed_in`."""
+    width = len(state.column_bits)
+    from_the_floor = state.rows[::-1]
+    added = Counter(landed_in + row for _, row in cells)
+    return [row for row in added if from_the_floor[row].count(FULL) + added[row] == width]

@@ -1,91 +1,87 @@
-"""The rules of Tetris, as kernels.
+"""The rules of Tetris, played one placement at a time.
 
-A board is an array with one whole number for each column, whose bit r is the cell r rows up:
+The player turns a piece, chooses a column, and drops it straight down. It stops on the first full
+cell that it meets, and cannot slide under a roof. Every row that is then full is cleared, and the
+rows above it move down.
 
-    . # .
-    . . .      [0b001, 0b101, 0b000]
-    # # .
+The move earns a point for each row that the piece fell from the ceiling, and more for the rows
+that it cleared. A piece that sticks out above the ceiling loses the game. It is not placed, even
+if it would have cleared a row.
 
-So a column's height is its bit length, and the full rows are the AND of all columns.
+Then comes the next piece. Each of the seven is equally likely, unless they are dealt from a
+*bag*: that gives all seven, in a random order, before any comes again.
+
+kernels/rules.py plays by these rules.
 """
 
 from typing import TypeAlias
 
-import numpy as np
-from numpy.typing import NDArray
+# The (column, row) of each cell of a piece. Rows are counted up from the bottom.
+Cells: TypeAlias = tuple[tuple[int, int], ...]
 
-from puzzlekit.core import bits
-from puzzlekit.core.compiled import inline_kernel, kernel
-from puzzlekit.core.keys import WORLD, below, derive
-from puzzlekit.games.tetris.pieces import BITS, FULL_BAG, TALL, UNDERSIDE, WIDE
+PIECE_SPAN = 4  # no piece is wider or taller than this
+MAX_ROTATIONS = 4
 
-Columns: TypeAlias = NDArray[np.int64]
+MIN_WIDTH = PIECE_SPAN
+MIN_HEIGHT = PIECE_SPAN
+MAX_WIDTH = 20
+MAX_HEIGHT = 40
 
-POINTS = np.array([0, 400, 1000, 3000, 12000])  # for clearing so many rows at once
-OVERFLOW = -1
+POINTS_FOR_ROWS = (0, 400, 1000, 3000, 12000)  # for clearing 0 to 4 rows at once
 
+SHAPES = {
+    "I": ["####"],
+    "J": ["#..", "###"],
+    "L": ["..#", "###"],
+    "O": ["##", "##"],
+    "S": [".##", "##."],
+    "T": [".#.", "###"],
+    "Z": ["##.", ".##"],
+}
+NAMES = "".join(SHAPES)  # a piece's number is its index here
+PIECE_COUNT = len(NAMES)
 
-@inline_kernel
-def landing_row(columns: Columns, piece: int, rotation: int, left: int) -> int:
-    """Where the piece's lowest cell comes to rest, when it is dropped straight down."""
-    row = 0
-    for offset in range(WIDE[piece, rotation]):
-        row = max(row, bits.length(columns[left + offset]) - UNDERSIDE[piece, rotation, offset])
-    return row
-
-
-@inline_kernel
-def place(
-    columns: Columns, height: int, piece: int, rotation: int, left: int, after: Columns
-) -> tuple[int, int, int]:
-    """Write the next board to `after`, which may be `columns` itself.
-
-    Returns the landing row, the rows cleared, and how many of the piece's cells went with them.
-    A piece that sticks out at the top is not placed, and its rows cleared are OVERFLOW.
-    """
-    row = landing_row(columns, piece, rotation, left)
-    for column in range(len(columns)):
-        after[column] = columns[column]
-    if row + TALL[piece, rotation] > height:
-        return row, OVERFLOW, 0
-    for offset in range(WIDE[piece, rotation]):
-        after[left + offset] |= BITS[piece, rotation, offset] << row
-    full = -1
-    for column in range(len(after)):
-        full &= after[column]
-    if not full:
-        return row, 0, 0
-    own = 0
-    for offset in range(WIDE[piece, rotation]):
-        own += bits.count(BITS[piece, rotation, offset] << row & full)
-    _remove_rows(after, full)
-    return row, bits.count(full), own
+# A bag is a number with a bit for each piece that is left in it.
+FULL_BAG = (1 << PIECE_COUNT) - 1
+NO_BAG = 0
 
 
-@inline_kernel
-def _remove_rows(columns: Columns, rows: int) -> None:
-    while rows:
-        beneath = (1 << bits.length(rows) - 1) - 1
-        rows &= beneath
-        for column in range(len(columns)):
-            columns[column] = columns[column] & beneath | columns[column] >> 1 & ~beneath
+def pieces_in(bag: int) -> list[int]:
+    """The numbers of the pieces that are left in a bag."""
+    return [piece for piece in range(PIECE_COUNT) if (bag >> piece) & 1]
 
 
-@inline_kernel
-def points(height: int, piece: int, rotation: int, row: int, cleared: int) -> int:
-    """One for each row fallen, from a start against the ceiling, and more for clearing rows."""
-    if cleared == OVERFLOW:
-        return 0
-    return int(height - TALL[piece, rotation] - row + POINTS[cleared])
+def width_of(cells: Cells) -> int:
+    """The number of columns that a piece takes up."""
+    return 1 + max(column for column, _ in cells)
 
 
-@kernel
-def deal(bag: int, key: int, index: int) -> tuple[int, int]:
-    """A piece, and the bag without it. A bag has a bit for each piece left; 0 means no bag."""
-    key = derive(key, WORLD, index)
-    if not bag:
-        return below(key, 7), 0
-    rest = bag
-    for _ in range(below(key, bits.count(bag))):
-        rest &= rest - 1
-    return bits.lowest(rest), (bag ^ rest & -rest) or FULL_BAG
+def height_of(cells: Cells) -> int:
+    """The number of rows that a piece takes up."""
+    return 1 + max(row for _, row in cells)
+
+
+def _cells_of(shape: list[str]) -> Cells:
+    cells = []
+    for row, text in enumerate(reversed(shape)):
+        cells += [(column, row) for column, mark in enumerate(text) if mark == "#"]
+    return tuple(sorted(cells))
+
+
+def _turned_clockwise(cells: Cells) -> Cells:
+    last_column = width_of(cells) - 1
+    return tuple(sorted((row, last_column - column) for column, row in cells))
+
+
+def _rotations(shape: list[str]) -> list[Cells]:
+    rotations = []
+    cells = _cells_of(shape)
+    while cells not in rotations:
+        rotations.append(cells)
+        cells = _turned_clockwise(cells)
+    return rotations
+
+
+# Rotation 0 is as drawn in SHAPES, and each further one is a quarter turn clockwise. One that
+# looks like an earlier one is left out, so O has one rotation, and I, S and Z have two.
+ROTATIONS = {name: _rotations(shape) for name, shape in SHAPES.items()}

@@ -6,55 +6,94 @@ from puzzlekit.core import diagrams
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import State
 from puzzlekit.games.tetris import drawing
-from puzzlekit.games.tetris.pieces import FULL_BAG, NAMES
+from puzzlekit.games.tetris.rules import FULL_BAG, NAMES, NO_BAG, pieces_in
 
-CELLS = str.maketrans("01", ".#")
+EMPTY = "."
+FULL = "#"
+NO_PIECES = "?"
+CELL_OF_BIT = str.maketrans({"0": EMPTY, "1": FULL})
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Stack(State):
-    """`pieces` names the piece to place, and then the preview. An afterstate has one less."""
+    """A state or an afterstate.
 
-    _columns: tuple[int, ...]
-    _height: int
+    `pieces` names the piece to place, and then any preview. An afterstate has one piece fewer.
+    """
+
+    column_bits: tuple[int, ...]  # for each column, a number whose bit r is the cell r rows up
+    height: int  # of the board
     pieces: str
     lines: int = 0  # cleared so far
     lost: bool = False
-    _bag: int = 0
+    bag: int = NO_BAG  # a bit for each piece that is left in it
 
     @property
     def rows(self) -> tuple[str, ...]:
         """The rows, top first, with "#" for a full cell and "." for an empty one."""
-        columns = [f"{column:0{self._height}b}".translate(CELLS) for column in self._columns]
+        columns = [f"{bits:0{self.height}b}".translate(CELL_OF_BIT) for bits in self.column_bits]
         return tuple(map("".join, zip(*columns, strict=True)))
 
+    def backdrop(self) -> drawing.Backdrop:
+        """What a picture of this position shows, apart from the piece to place."""
+        preview = self.pieces[1:]
+        return drawing.Backdrop(
+            self.column_bits, self.height, preview, self.lines, self.lost, text=str(self)
+        )
+
     def draw(self) -> Scene:
-        return drawing.still(self._columns, self._height, self.pieces, self.lines, self.lost, self)
+        waiting = drawing.waiting_piece(self.pieces, len(self.column_bits))
+        return drawing.scene(self.backdrop(), waiting)
 
     def __str__(self) -> str:
-        left = "".join(name for bit, name in enumerate(NAMES) if self._bag >> bit & 1)
-        notes = {"lines": self.lines or None, "bag": left if 0 < self._bag < FULL_BAG else None}
-        return diagrams.write(" ".join(self.pieces) or "?", notes, self.lost, self.rows)
+        coming = " ".join(self.pieces) if self.pieces else NO_PIECES
+        notes: dict[str, object] = {}
+        if self.lines:
+            notes["lines"] = self.lines
+        if self.bag not in (NO_BAG, FULL_BAG):
+            notes["bag"] = "".join(NAMES[piece] for piece in pieces_in(self.bag))
+        return diagrams.write(coming, notes, self.lost, self.rows)
 
     __repr__ = __str__
 
 
-def read(text: str, width: int, height: int, pieces: int, bag: bool) -> Stack:
+def read_diagram(text: str, width: int, height: int, has_preview: bool, has_bag: bool) -> Stack:
+    """The position that a text diagram shows, in a game with these options."""
     diagram = diagrams.Diagram(text, "next T", notes=("lines", "bag"))
-    coming = [] if diagram.coming == ["?"] else diagram.coming
-    fewest = 0 if diagram.over else pieces - 1  # as an afterstate has
-    if not set(coming) <= set(NAMES) or not fewest <= len(coming) <= pieces:
-        wanted = "one piece" if pieces == 1 else "two pieces, as this game has a preview,"
+    pieces = _read_pieces(diagram, has_preview)
+    column_bits = _read_columns(diagram, width, height)
+    bag = _read_bag(diagram, has_bag)
+    lines = diagram.number("lines", default=0, least=0)
+    return Stack(column_bits, height, pieces, lines, diagram.over, bag)
+
+
+def _read_pieces(diagram: diagrams.Diagram, has_preview: bool) -> str:
+    names = [] if diagram.coming == [NO_PIECES] else diagram.coming
+    most = 2 if has_preview else 1
+    fewest = 0 if diagram.over else most - 1  # as an afterstate has
+    if not set(names) <= set(NAMES) or not fewest <= len(names) <= most:
+        wanted = "two pieces, as this game has a preview," if has_preview else "one piece"
         raise diagram.error(0, f"needs {wanted} after 'next', out of {' '.join(NAMES)}")
-    rows = diagram.grid(width, height, ".#")
-    if "#" * width in rows:
-        raise diagram.error(1 + rows.index("#" * width), "is full, and would have been cleared")
-    left = diagram.notes.get("bag", NAMES if bag else "")
-    if not set(left) <= set(NAMES) or bool(left) != bag:
+    return "".join(names)
+
+
+def _read_columns(diagram: diagrams.Diagram, width: int, height: int) -> tuple[int, ...]:
+    rows = diagram.grid(width, height, EMPTY + FULL)
+    for line, row in enumerate(rows, 1):
+        if EMPTY not in row:
+            raise diagram.error(line, "is full, and would have been cleared")
+    column_bits = [0] * width
+    for y, row in enumerate(reversed(rows)):
+        for x, cell in enumerate(row):
+            if cell == FULL:
+                column_bits[x] |= 1 << y
+    return tuple(column_bits)
+
+
+def _read_bag(diagram: diagrams.Diagram, has_bag: bool) -> int:
+    if "bag" not in diagram.notes:
+        return FULL_BAG if has_bag else NO_BAG
+    names = set(diagram.notes["bag"])
+    if not has_bag or not names <= set(NAMES):
         raise diagram.error(0, f"may name a bag only with bag=true, and out of {NAMES}")
-    columns = tuple(
-        sum(1 << up for up, row in enumerate(reversed(rows)) if row[x] == "#") for x in range(width)
-    )
-    left_in_bag = sum(1 << NAMES.index(name) for name in set(left))
-    lines = diagram.number("lines", 0, 0)
-    return Stack(columns, height, "".join(coming), lines, diagram.over, left_in_bag)
+    return sum(1 << NAMES.index(name) for name in names)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from puzzlekit.games.tetris.game import Placement, Tetris
 from puzzlekit.games.tetris.state import Stack
 
-LINES = 40
+LINES_TO_FINISH = 40
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,8 @@ class Sprint(Tetris):
     trainers: ClassVar[Mapping[str, str]] = {}
 
     def actions(self, state: Stack) -> tuple[Placement, ...]:
-        return super().actions(state) if state.lines < LINES else ()
+        placements = super().actions(state)  # this comes first, as it refuses a foreign state
+        return placements if state.lines < LINES_TO_FINISH else ()
 
     @property
     def headline(self) -> str:

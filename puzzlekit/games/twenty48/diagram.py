@@ -1,35 +1,52 @@
-"""Square boards of tiles as text, both ways."""
+"""The text diagram of a square board of tiles: writing it, and reading it."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.games.twenty48.rules import MAX_TILE, TILE_OF_RANK
 
 Rows: TypeAlias = Sequence[Sequence[int]]
 
-TILES = {".": 0, "0": 0} | {str(2**rank): 2**rank for rank in range(1, 16)}
+EMPTY = "."
+TILE_OF_TEXT = {EMPTY: 0} | {str(tile): tile for tile in TILE_OF_RANK}
+BYTE_ORDER_MARK = "\ufeff"
 
 
 def write(rows: Rows) -> str:
+    """A line for each row, with the columns lined up."""
     width = max(len(str(tile)) for row in rows for tile in row)
-    return "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in rows)
+    lines = []
+    for row in rows:
+        cells = [str(tile) if tile else EMPTY for tile in row]
+        lines.append(" ".join(cell.rjust(width) for cell in cells))
+    return "\n".join(lines)
 
 
 def read(text: str, size: int) -> list[int]:
-    """The tiles, row by row. A slash may stand for the end of a line."""
+    """The tiles of a diagram, row by row. A slash may stand for the end of a line."""
     if not isinstance(text, str):
         raise PuzzlekitError(
             f"A diagram is text, such as '2 . . 4\\n...', not {type(text).__name__}."
         )
-    lines = [line for line in text.lstrip("\ufeff").replace("/", "\n").splitlines() if line.strip()]
+    text = text.lstrip(BYTE_ORDER_MARK).replace("/", "\n")
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
     if len(lines) != size:
         raise PuzzlekitError(f"A diagram has {size} lines of tiles, and this has {len(lines)}.")
+    tiles = []
     for number, line in enumerate(lines, 1):
-        cells, where = line.split(), f"Line {number} of the diagram, {line.strip()[:60]!r},"
-        if len(cells) != size:
-            raise PuzzlekitError(f"{where} needs {size} cells with spaces between them.")
-        if strange := [cell for cell in cells if cell not in TILES]:
+        tiles += _read_line(number, line, size)
+    return tiles
+
+
+def _read_line(number: int, line: str, size: int) -> list[int]:
+    where = f"Line {number} of the diagram, {line[:60]!r},"
+    cells = line.split()
+    if len(cells) != size:
+        raise PuzzlekitError(f"{where} needs {size} cells with spaces between them.")
+    for cell in cells:
+        if cell not in TILE_OF_TEXT:
             raise PuzzlekitError(
-                f"{where} has {strange[0][:20]!r}. A cell is '.' or one of 2, 4, 8, ... 32768."
+                f"{where} has {cell[:20]!r}. A cell is '.' or one of 2, 4, 8, ... {MAX_TILE}."
             )
-    return [TILES[cell] for line in lines for cell in line.split()]
+    return [TILE_OF_TEXT[cell] for cell in cells]

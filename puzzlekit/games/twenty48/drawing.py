@@ -6,90 +6,122 @@ from collections.abc import Iterable, Iterator
 from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.games.twenty48 import diagram
 from puzzlekit.games.twenty48.diagram import Rows
+from puzzlekit.games.twenty48.rules import lines_towards
 
-TILE, GAP = 60, 8
-BOARD, HOLE, DARK, LIGHT = "#39424f", "#4b5666", "#1d232b", "#ffffff"
-# By rank: pale blues, greens, yellows and oranges with dark numbers, then deep tones with light.
-COLOURS = (
-    *("#eef3f8", "#cfe3f5", "#9fd0ee", "#86d6c5", "#a9dc84", "#e4e26b", "#ffd052", "#ffab4a"),
-    *("#ff8a65", "#cc3b45", "#b52a7c", "#7d3cc0", "#3f49c4", "#0b6b7a", "#11151a"),
+# Sizes, in pixels.
+TILE = 60
+GAP = 8
+FONT_SIZE_BY_DIGITS = {1: 30, 2: 29, 3: 25, 4: 20, 5: 17}
+
+BOARD = "#39424f"
+EMPTY_CELL = "#4b5666"
+DARK = "#1d232b"
+LIGHT = "#ffffff"
+TILE_COLOURS = {
+    2: "#eef3f8",
+    4: "#cfe3f5",
+    8: "#9fd0ee",
+    16: "#86d6c5",
+    32: "#a9dc84",
+    64: "#e4e26b",
+    128: "#ffd052",
+    256: "#ffab4a",
+    512: "#ff8a65",
+    1024: "#cc3b45",
+    2048: "#b52a7c",
+    4096: "#7d3cc0",
+    8192: "#3f49c4",
+    16384: "#0b6b7a",
+    32768: "#11151a",
+}
+LARGEST_PALE_TILE = 512  # pale tiles have dark numbers, and the others light ones
+
+VEIL = f'<rect width="{TILE}" height="{TILE}" fill="{BOARD}" opacity="0.7"/>'
+FRAME = (
+    f'<rect x="-2" y="-2" width="{TILE + 4}" height="{TILE + 4}" rx="9" stroke-width="6" '
+    'fill="none" stroke="#ff9d00"/>'
 )
-PALE_RANKS = 9
 
 
 def still(rows: Rows, outline: Iterable[int] = ()) -> Scene:
+    """A board at rest. If `outline` names cells, they are framed, and all others dimmed."""
     size = len(rows)
-    tiles = [Sprite(_tile(t), *_at(cell, size)) for cell, t in enumerate(_flat(rows)) if t]
-    frame = f'x="-2" y="-2" width="{TILE + 4}" height="{TILE + 4}" rx="9" stroke-width="6"'
-    veil = f'<rect width="{TILE}" height="{TILE}" fill="{BOARD}" opacity="0.7"/>'
-    cells = set(outline)
-    veils = [Sprite(veil, *_at(c, size)) for c in range(size * size) if cells and c not in cells]
-    marks = [Sprite(f'<rect {frame} fill="none" stroke="#ff9d00"/>', *_at(c, size)) for c in cells]
-    return _scene(rows, [*tiles, *veils, *marks])
+    tiles = _flat(rows)
+    sprites = [Sprite(_tile(tile), *_corner(cell, size)) for cell, tile in enumerate(tiles) if tile]
+    framed = set(outline)
+    if framed:
+        dimmed = [cell for cell in range(len(tiles)) if cell not in framed]
+        sprites += [Sprite(VEIL, *_corner(cell, size)) for cell in dimmed]
+        sprites += [Sprite(FRAME, *_corner(cell, size)) for cell in framed]
+    return _scene(rows, sprites)
 
 
-def sliding(before: Rows, move: str, following: Rows) -> Scene:
-    """`following`, with each tile sliding in from where it was. Merged and new tiles pop up."""
-    size, old, new = len(before), _flat(before), _flat(following)
-    sprites, arrived = [], {}
-    for source, target in _journeys(old, move, size, new):
-        origin = _at(source, size) if source != target else None
-        sprites.append(Sprite(_tile(old[source]), *_at(target, size), origin))
-        arrived[target] = old[source]
-    fresh = (cell for cell, tile in enumerate(new) if tile and tile != arrived.get(cell))
-    return _scene(
-        following, [*sprites, *(Sprite(_tile(new[c]), *_at(c, size), pops=True) for c in fresh)]
-    )
+def sliding(rows: Rows, move: str, next_rows: Rows) -> Scene:
+    """A move in motion: each tile slides to its new cell, and then merged and new tiles pop up."""
+    size = len(rows)
+    old_tiles = _flat(rows)
+    new_tiles = _flat(next_rows)
+    sprites = []
+    arrived = {}  # the old tile that slides into each cell
+    for source, target in _paths(old_tiles, new_tiles, move, size):
+        origin = _corner(source, size) if source != target else None
+        sprites.append(Sprite(_tile(old_tiles[source]), *_corner(target, size), origin))
+        arrived[target] = old_tiles[source]
+    for cell, tile in enumerate(new_tiles):
+        if tile and tile != arrived.get(cell):
+            sprites.append(Sprite(_tile(tile), *_corner(cell, size), pops=True))
+    return _scene(next_rows, sprites)
 
 
-def lines_towards(move: str, size: int) -> list[list[int]]:
-    """The cells of each row or column, starting at the wall that the tiles move to."""
-    rows = [[size * row + column for column in range(size)] for row in range(size)]
-    lines = rows if move in ("left", "right") else [list(c) for c in zip(*rows, strict=True)]
-    return [line if move in ("left", "up") else line[::-1] for line in lines]
-
-
-def _journeys(old: list[int], move: str, size: int, new: list[int]) -> Iterator[tuple[int, int]]:
-    """(from, to) for each old tile, read off the result so that the rules are not repeated here."""
+def _paths(
+    old_tiles: list[int], new_tiles: list[int], move: str, size: int
+) -> Iterator[tuple[int, int]]:
+    """The cells (from, to) of each old tile. They are read off the result, not the rules."""
     for line in lines_towards(move, size):
-        movers = [cell for cell in line if old[cell]]
+        sources = [cell for cell in line if old_tiles[cell]]
         for target in line:
-            count = 2 if movers and new[target] != old[movers[0]] else 1
-            yield from ((source, target) for source in movers[:count])
-            movers = movers[count:]
+            if not sources:
+                break
+            source = sources.pop(0)
+            yield source, target
+            has_merged = new_tiles[target] != old_tiles[source]
+            if has_merged and sources:
+                yield sources.pop(0), target
 
 
 def _flat(rows: Rows) -> list[int]:
     return [tile for row in rows for tile in row]
 
 
-def _at(cell: int, size: int) -> tuple[int, int]:
-    return GAP + (TILE + GAP) * (cell % size), GAP + (TILE + GAP) * (cell // size)
+def _corner(cell: int, size: int) -> tuple[int, int]:
+    """The (x, y) of a cell's top left corner."""
+    row, column = divmod(cell, size)
+    return GAP + (TILE + GAP) * column, GAP + (TILE + GAP) * row
 
 
 def _scene(rows: Rows, sprites: list[Sprite]) -> Scene:
-    side = GAP + (TILE + GAP) * len(rows)
-    return Scene(side, side, (_board(len(rows), side), *sprites), diagram.write(rows))
+    size = len(rows)
+    side = GAP + (TILE + GAP) * size
+    return Scene(side, side, (_empty_board(size, side), *sprites), diagram.write(rows))
 
 
 @functools.cache
-def _board(size: int, side: int) -> Sprite:
-    corners = (_at(cell, size) for cell in range(size * size))
-    holes = "".join(
+def _empty_board(size: int, side: int) -> Sprite:
+    corners = [_corner(cell, size) for cell in range(size * size)]
+    cells = "".join(
         f'<rect x="{x}" y="{y}" width="{TILE}" height="{TILE}" rx="7"/>' for x, y in corners
     )
-    return Sprite(
-        f'<rect width="{side}" height="{side}" rx="11" fill="{BOARD}"/><g fill="{HOLE}">{holes}</g>'
-    )
+    background = f'<rect width="{side}" height="{side}" rx="11" fill="{BOARD}"/>'
+    return Sprite(f'{background}<g fill="{EMPTY_CELL}">{cells}</g>')
 
 
 @functools.cache
 def _tile(tile: int) -> str:
-    rank = tile.bit_length() - 1
-    font = (30, 29, 25, 20, 17)[len(str(tile)) - 1]
+    font_size = FONT_SIZE_BY_DIGITS[len(str(tile))]
+    baseline = TILE / 2 + 0.35 * font_size  # a digit is about 0.7 of the font size tall
+    ink = DARK if tile <= LARGEST_PALE_TILE else LIGHT
     return (
-        f'<rect width="{TILE}" height="{TILE}" rx="7" fill="{COLOURS[rank - 1]}"/>'
-        f'<text x="{TILE / 2:g}" y="{TILE / 2 + 0.35 * font:.1f}" font-size="{font}" '
-        f'font-weight="700" text-anchor="middle" '
-        f'fill="{DARK if rank <= PALE_RANKS else LIGHT}">{tile}</text>'
+        f'<rect width="{TILE}" height="{TILE}" rx="7" fill="{TILE_COLOURS[tile]}"/>'
+        f'<text x="{TILE / 2:g}" y="{baseline:.1f}" font-size="{font_size}" '
+        f'font-weight="700" text-anchor="middle" fill="{ink}">{tile}</text>'
     )

@@ -1,4 +1,4 @@
-"""2048 under the game contract. The rules themselves are in bitboard.py."""
+"""2048 under the game contract. Its rules are told in rules.py."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,21 +7,35 @@ from typing import Any, ClassVar
 from puzzlekit.core.errors import unknown
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Game
-from puzzlekit.games.twenty48 import bitboard, diagram, drawing
-from puzzlekit.games.twenty48.bitboard import CHANCE_OF_FOUR, MOVES
+from puzzlekit.game import Game, foreign_state
+from puzzlekit.games.twenty48 import diagram, drawing
+from puzzlekit.games.twenty48.kernels.bitboard import CELL_SHIFTS, empty_cells, max_tile
+from puzzlekit.games.twenty48.kernels.rules import (
+    EVERY_MOVE,
+    ILLEGAL,
+    NEW_RANKS,
+    legal_moves,
+    opening,
+    slide,
+    spawn,
+    try_moves,
+)
+from puzzlekit.games.twenty48.rules import MOVES, RULE_SETS, SIZE
 from puzzlekit.games.twenty48.state import Board
 
-RULES = ("standard", "study")
 KEYS = {
     "left": ("ArrowLeft", "a"),
     "up": ("ArrowUp", "w"),
     "down": ("ArrowDown", "s"),
     "right": ("ArrowRight", "d"),
 }
-NUMBER = {move: number for number, move in enumerate(MOVES)}
-# For each set of legal moves, as four bits: the moves' names.
-NAMES = [tuple(move for move in MOVES if bits >> NUMBER[move] & 1) for bits in range(16)]
+
+# Kernels know a move by its number, and a set of moves as a bit for each.
+MOVE_NUMBERS = {action: move for move, action in enumerate(MOVES)}
+ACTIONS_IN_SET = [
+    tuple(action for move, action in enumerate(MOVES) if (moves >> move) & 1)
+    for moves in range(EVERY_MOVE + 1)
+]
 
 
 @dataclass(frozen=True)
@@ -47,53 +61,75 @@ class Twenty48(Game[Board, str]):
         for name in ("random", "expectimax", "monte_carlo", "q", "td", "best")
     }
     trainers: ClassVar[Mapping[str, str]] = {
-        "q": "puzzlekit.games.twenty48.trainers:QLearning",
-        "td": "puzzlekit.games.twenty48.trainers:AfterstateTD",
+        "q": "puzzlekit.games.twenty48.training:QLearning",
+        "td": "puzzlekit.games.twenty48.training:AfterstateTD",
     }
 
     def __post_init__(self) -> None:
-        if self.rules not in RULES:
-            raise unknown("set of 2048 rules called", self.rules, RULES)
+        if self.rules not in RULE_SETS:
+            raise unknown("set of 2048 rules called", self.rules, RULE_SETS)
 
     def start(self, rng: Rng) -> Board:
-        return Board(bitboard.opening(key_of(rng)))
+        return Board(opening(key_of(rng)))
+
+    # Each method tests its state for itself. They are so quick that a call of a shared
+    # function would slow a game down.
 
     def actions(self, state: Board) -> tuple[str, ...]:
-        return NAMES[bitboard.legal_moves(state._bits, self.rules == "study")]
+        if not isinstance(state, Board):
+            raise foreign_state(self, state)
+        return ACTIONS_IN_SET[legal_moves(state.bits, self.rules == "study")]
 
     def afterstate(self, state: Board, action: str) -> tuple[Board, int]:
-        move = NUMBER.get(action) if isinstance(action, str) else None
-        if move is not None:
-            after, reward = bitboard.slide(state._bits, move, self.rules == "study")
-            if reward >= 0:
+        if not isinstance(state, Board):
+            raise foreign_state(self, state)
+        if isinstance(action, str) and action in MOVE_NUMBERS:
+            after, reward = slide(state.bits, MOVE_NUMBERS[action], self.rules == "study")
+            if reward != ILLEGAL:
                 return Board(after), reward
+        # `legal` either raises IllegalAction, or finds the plain form of an action from NumPy.
         return self.afterstate(state, self.legal(state, action))
 
     def afterstates(self, state: Board) -> list[tuple[str, Board, float]]:
-        legal, afters, rewards = bitboard.options(state._bits, self.rules == "study")
-        return [(move, Board(afters[n := NUMBER[move]]), rewards[n]) for move in NAMES[legal]]
+        if not isinstance(state, Board):
+            raise foreign_state(self, state)
+        legal, afters, rewards = try_moves(state.bits, self.rules == "study")
+        found: list[tuple[str, Board, float]] = []
+        for action in ACTIONS_IN_SET[legal]:
+            move = MOVE_NUMBERS[action]
+            found.append((action, Board(afters[move]), rewards[move]))
+        return found
 
     def chance(self, after: Board, rng: Rng) -> tuple[Board, int]:
-        return Board(bitboard.spawn(after._bits, key_of(rng))), 0
+        if not isinstance(after, Board):
+            raise foreign_state(self, after)
+        return Board(spawn(after.bits, key_of(rng))), 0
 
     def step(self, state: Board, action: str, rng: Rng) -> tuple[Board, int]:
         after, reward = self.afterstate(state, action)
-        return Board(bitboard.spawn(after._bits, key_of(rng))), reward
+        return Board(spawn(after.bits, key_of(rng))), reward
 
     def outcomes(self, after: Board) -> list[tuple[float, Board, float]]:
-        empty = bitboard.empty_cells(after._bits)
-        cells = [1 << shift for shift in range(60, -4, -4) if empty >> shift & 1]
+        if not isinstance(after, Board):
+            raise foreign_state(self, after)
+        empty = empty_cells(after.bits)
+        shifts = [shift for shift in CELL_SHIFTS if (empty >> shift) & 1]
+        if not shifts:
+            return [(1.0, after, 0)]
         return [
-            (probability / len(cells), Board(after._bits | cell * rank), 0)
-            for cell in cells
-            for rank, probability in ((1, 1 - CHANCE_OF_FOUR), (2, CHANCE_OF_FOUR))
-        ] or [(1.0, after, 0)]
+            (probability / len(shifts), Board(after.bits | (rank << shift)), 0)
+            for shift in shifts
+            for rank, probability in NEW_RANKS
+        ]
 
     def parse(self, text: str) -> Board:
-        return Board.of(diagram.read(text, 4))
+        return Board.of(diagram.read(text, SIZE))
 
     def frames(self, state: Board, action: str, key: int) -> list[Scene]:
-        return [drawing.sliding(state.rows, action, self.step(state, action, key)[0].rows)]
+        next_state, _ = self.step(state, action, key)
+        return [drawing.sliding(state.rows, self.legal(state, action), next_state.rows)]
 
     def measures(self, state: Board) -> dict[str, float]:
-        return {"max_tile": bitboard.top_tile(state._bits)}
+        if not isinstance(state, Board):
+            raise foreign_state(self, state)
+        return {"max_tile": max_tile(state.bits)}

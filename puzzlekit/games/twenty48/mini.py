@@ -10,20 +10,23 @@ import numpy as np
 
 from puzzlekit.core.keys import Dice, Rng
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Agent, Choice, Game, State
+from puzzlekit.game import Agent, Choice, Game, State, foreign_state
 from puzzlekit.games.twenty48 import diagram, drawing
-from puzzlekit.games.twenty48.bitboard import CHANCE_OF_FOUR, MOVES
 from puzzlekit.games.twenty48.game import KEYS
+from puzzlekit.games.twenty48.rules import MOVES, NEW_TILES, OPENING_TILES, Tiles, slide
 
-NEW_TILES = ((2, 1 - CHANCE_OF_FOUR), (4, CHANCE_OF_FOUR))
+DIFFERENT_KEYS = 2**53  # as many as one roll of the dice can tell apart
 
 
 @dataclass(frozen=True, repr=False)
 class MiniBoard(State):
-    tiles: tuple[int, ...]  # row by row; 0 is empty
+    """A state or an afterstate, on a square board of any size."""
+
+    tiles: Tiles  # row by row; 0 is empty
 
     @property
-    def rows(self) -> tuple[tuple[int, ...], ...]:
+    def rows(self) -> tuple[Tiles, ...]:
+        """The tiles of each row, from the top."""
         size = math.isqrt(len(self.tiles))
         return tuple(self.tiles[start : start + size] for start in range(0, size * size, size))
 
@@ -38,7 +41,14 @@ class MiniBoard(State):
 
 @dataclass(frozen=True)
 class Mini(Game[MiniBoard, str]):
-    """2048 on a 2x2 board. Actions, reward, chance and end are as in the full game."""
+    """2048 on a 2x2 board.
+
+    Actions: "up", "left", "right", "down". A move that changes nothing is illegal.
+    Reward: the sum of the tiles that the move makes by merging.
+    Chance: a 2 (90%) or a 4 appears on a random empty cell.
+    End: no move is legal.
+    Options: none.
+    """
 
     name: ClassVar[str] = "2048-mini"
     size: ClassVar[int] = 2
@@ -47,81 +57,85 @@ class Mini(Game[MiniBoard, str]):
     agents: ClassVar[Mapping[str, str]] = {"best": "puzzlekit.games.twenty48.mini:best"}
 
     def start(self, rng: Rng) -> MiniBoard:
-        dice, board = Dice(rng), MiniBoard((0,) * self.size**2)
-        for _ in range(2):
-            board, _ = self.chance(board, dice.below(2**53))
+        dice = Dice(rng)
+        board = MiniBoard((0,) * self.size**2)
+        for _ in range(OPENING_TILES):
+            key = dice.below(DIFFERENT_KEYS)
+            board, _ = self.chance(board, key)
         return board
 
     def actions(self, state: MiniBoard) -> tuple[str, ...]:
-        return tuple(_slides(state))
+        self.check_state(state)
+        return tuple(_legal_slides(state.tiles))
 
     def afterstate(self, state: MiniBoard, action: str) -> tuple[MiniBoard, int]:
-        return _slides(state)[self.legal(state, action)]
+        action = self.legal(state, action)
+        return _legal_slides(state.tiles)[action]
 
     def outcomes(self, after: MiniBoard) -> list[tuple[float, MiniBoard, float]]:
-        tiles = after.tiles
-        empty = [cell for cell in range(len(tiles)) if not tiles[cell]]
-        return [
-            (probability / len(empty), MiniBoard((*tiles[:cell], tile, *tiles[cell + 1 :])), 0)
-            for cell in empty
-            for tile, probability in NEW_TILES
-        ] or [(1.0, after, 0)]
+        self.check_state(after)
+        empty = [cell for cell, tile in enumerate(after.tiles) if tile == 0]
+        if not empty:
+            return [(1.0, after, 0)]
+        outcomes: list[tuple[float, MiniBoard, float]] = []
+        for cell in empty:
+            tiles = list(after.tiles)
+            for tile, probability in NEW_TILES.items():
+                tiles[cell] = tile
+                outcomes.append((probability / len(empty), MiniBoard(tuple(tiles)), 0))
+        return outcomes
 
     def parse(self, text: str) -> MiniBoard:
         return MiniBoard(tuple(diagram.read(text, self.size)))
 
     def frames(self, state: MiniBoard, action: str, key: int) -> list[Scene]:
-        return [drawing.sliding(state.rows, action, self.step(state, action, key)[0].rows)]
+        next_state, _ = self.step(state, action, key)
+        return [drawing.sliding(state.rows, self.legal(state, action), next_state.rows)]
 
     def measures(self, state: MiniBoard) -> dict[str, float]:
+        self.check_state(state)
         return {"max_tile": max(state.tiles)}
+
+    def check_state(self, state: object) -> None:
+        """Refuse anything but a board of this game's size."""
+        if not isinstance(state, MiniBoard):
+            raise foreign_state(self, state)
+        cells = self.size * self.size
+        if len(state.tiles) != cells:
+            raise foreign_state(self, state, f"it has {len(state.tiles)} cells, not {cells}")
 
 
 @functools.lru_cache(4096)
-def _slides(board: MiniBoard) -> dict[str, tuple[MiniBoard, int]]:
+def _legal_slides(tiles: Tiles) -> dict[str, tuple[MiniBoard, int]]:
     """The afterstate and the reward of each move that changes something."""
-    slides, size = {}, math.isqrt(len(board.tiles))
+    slides = {}
     for move in MOVES:
-        tiles, reward = list(board.tiles), 0
-        for cells in _lines(move, size):
-            line, points = _slid(tuple([tiles[cell] for cell in cells]))
-            reward += points
-            for cell, tile in zip(cells, line, strict=True):
-                tiles[cell] = tile
-        if tuple(tiles) != board.tiles:
-            slides[move] = MiniBoard(tuple(tiles)), reward
+        after, reward = slide(tiles, move)
+        if after != tiles:
+            slides[move] = MiniBoard(after), reward
     return slides
-
-
-_lines = functools.cache(drawing.lines_towards)
-
-
-@functools.cache
-def _slid(line: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
-    """Towards its first cell."""
-    tiles = [tile for tile in line if tile]
-    if not tiles:
-        return line, 0
-    merges = tiles[1:2] == tiles[:1] and tiles[0] < 32768
-    rest, points = _slid(tuple(tiles[1 + merges :]))
-    slid = (tiles[0] * (1 + merges), *rest, *[0] * len(line))
-    return slid[: len(line)], points + 2 * tiles[0] * merges
 
 
 def best(game: Mini) -> Agent:
     """Perfect play, by searching every game to its end."""
 
     def agent(game: Mini, state: MiniBoard, rng: np.random.Generator) -> Choice:
-        return Choice.best(_points_to_come(state))
+        game.check_state(state)
+        return Choice.best(_optimal_action_values(state))
 
     return agent
 
 
 @functools.cache
-def _points_to_come(board: MiniBoard) -> dict[str, float]:
+def _optimal_action_values(state: MiniBoard) -> dict[str, float]:
+    """For each legal move, the points that perfect play can expect from here on."""
+    game = Mini()
     values = {}
-    for move, (after, reward) in _slides(board).items():
-        chances, boards, _ = zip(*Mini().outcomes(after), strict=True)
-        later = [max(_points_to_come(following).values(), default=0) for following in boards]
-        values[move] = reward + float(np.dot(chances, later))
+    for move, after, reward in game.afterstates(state):
+        probabilities = []
+        next_values = []
+        for probability, next_state, _ in game.outcomes(after):
+            probabilities.append(probability)
+            next_values.append(max(_optimal_action_values(next_state).values(), default=0))
+        values[move] = reward + float(np.dot(probabilities, next_values))
     return values

@@ -18,5 +18,5 @@ class Cramped(Mini):
 
 
 def best(game: Cramped) -> Agent:
-    """Only a baseline: two moves ahead, by the points alone."""
+    """A mere baseline, which searches two moves ahead and counts only their points."""
     return game.agent("expectimax", depth=2)

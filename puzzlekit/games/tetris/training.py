@@ -1,4 +1,4 @@
-"""Evolving the weights of Tetris."""
+"""The training methods of Tetris. Both evolve the weights of a set of features."""
 
 import dataclasses
 
@@ -9,8 +9,10 @@ from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import unknown, whole
 from puzzlekit.games.tetris.features import FEATURES
 from puzzlekit.games.tetris.game import Tetris
+from puzzlekit.games.tetris.rules import MIN_HEIGHT
 
-LONGEST_GAME = 50_000
+LONGEST_GAME = 50_000  # moves
+USUAL_LOWEST = 6  # rows
 
 
 def genetic(
@@ -26,7 +28,7 @@ def genetic(
     moves: int = 500,
 ) -> Trainer:
     """The study's genetic algorithm. Fitness is the score in a game of at most `moves` moves."""
-    trial = Trial(game, _named(features), games, "score", whole("moves", moves))
+    trial = Trial(game, _feature_set(features), games, "score", whole("moves", moves))
     return Genetic([trial], seed, generations, population, elites, rate, step)
 
 
@@ -41,19 +43,22 @@ def cross_entropy(
     games: int = 4,
     lowest: int | None = None,
 ) -> Trainer:
-    """Noisy cross-entropy. Fitness is lines cleared, on a board that grows from `lowest` rows
-    to the game's own height: games on a low board are short, and teach much the same."""
-    first = whole("lowest", min(6, game.height) if lowest is None else lowest, 4, game.height)
-    trials = [
-        Trial(
-            dataclasses.replace(game, height=rows), _named(features), games, "lines", LONGEST_GAME
-        )
-        for rows in range(first, game.height + 1)
-    ]
+    """The noisy cross-entropy method. Fitness is the number of lines cleared.
+
+    The board grows from `lowest` rows to the game's own height, because games on a low board are
+    short, and teach much the same.
+    """
+    if lowest is None:
+        lowest = min(USUAL_LOWEST, game.height)
+    lowest = whole("lowest", lowest, MIN_HEIGHT, game.height)
+    trials = []
+    for height in range(lowest, game.height + 1):
+        lower_game = dataclasses.replace(game, height=height)
+        trials.append(Trial(lower_game, _feature_set(features), games, "lines", LONGEST_GAME))
     return CrossEntropy(trials, seed, generations, population, elites, noise)
 
 
-def _named(features: str) -> tuple[str, ...]:
-    if not isinstance(features, str) or features not in FEATURES:
-        raise unknown("set of features called", features, FEATURES)
-    return FEATURES[features]
+def _feature_set(name: str) -> tuple[str, ...]:
+    if not isinstance(name, str) or name not in FEATURES:
+        raise unknown("set of features called", name, FEATURES)
+    return FEATURES[name]
