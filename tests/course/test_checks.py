@@ -1,12 +1,15 @@
 """What a learner sees around an exercise, and what is kept of it."""
 
 import json
+import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.course import lesson
+from puzzlekit.course import catalogue, lesson
 
 
 def random_agent(game, state, rng):
@@ -35,6 +38,13 @@ def test_a_wrong_answer_draws_the_position_with_expected_and_got():
     verdict = pk.check("00.2", lambda game, state, rng: "up")
     assert "<img" in verdict._repr_html_()
     assert "expected: down\ngot:      up" in repr(verdict)
+
+
+def test_an_exercise_says_which_entries_of_a_case_are_drawn():
+    verdict = pk.check("08.3", lambda board, cells: -1)
+    assert "<img" in verdict._repr_html_()
+    assert "board = " not in repr(verdict)
+    assert "cells = " in repr(verdict)
 
 
 def test_an_error_shows_its_line_and_what_was_printed():
@@ -145,3 +155,21 @@ def test_version_1_records_still_open(home):
         (home / name).write_text(json.dumps(fields | {"version": 1}), encoding="utf-8")
     assert "✓ 08.2" in repr(pk.progress())
     assert "1,234" in repr(pk.scoreboard())
+
+
+def test_the_checks_import_no_inner_module_of_a_game():
+    for each in catalogue.lessons().values():
+        for name, code in each.checks.items():
+            assert re.findall(r"puzzlekit\.games\.\w+\.\w+", code) == [], name
+
+
+def test_loading_the_checks_compiles_nothing_and_needs_no_torch():
+    script = """
+import gc, sys
+from numba.core.dispatcher import Dispatcher
+from puzzlekit.course import catalogue
+assert all(lesson.exercises for lesson in catalogue.lessons().values())
+assert "torch" not in sys.modules
+assert not any(k.signatures for k in gc.get_objects() if issubclass(type(k), Dispatcher))
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -12,7 +12,7 @@ from puzzlekit.course.building import keys, notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.course.checking import marking
 from puzzlekit.course.checking.asking import ask
-from puzzlekit.course.checking.exercise import ByStrength
+from puzzlekit.course.checking.statistical_parts import ByStrength
 
 EXERCISES = [exercise for lesson in catalogue.lessons().values() for exercise in lesson.exercises]
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda e: e.id)

@@ -4,6 +4,14 @@ A check has two halves that exchange only plain data, so that they can run in se
 
     the judge's half (a Part)  ---- case ---->  the learner's half (the exercise's `probe`)
     makes cases and compares   <--- answer ---  calls the learner's function
+
+    case:        a dict of plain data, from which a probe makes the arguments of one test
+    case maker:  a function from dice to a list of cases, the simplest first
+    probe:       a function that calls the learner's function on one case, and returns the answer
+    answer:      what is compared with the probe's result for the worked solution
+
+A case that fails is shown to the learner, but for its entries whose names start with an underscore.
+Two of those have a fixed meaning: "_game" names its game, and "_key" is the seed of its luck.
 """
 
 import math
@@ -11,32 +19,86 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-import numpy as np
-
-from puzzlekit.arena.runner import AgentError, Match
-from puzzlekit.core.keys import Dice, key_of
+from puzzlekit.core.keys import Dice
 from puzzlekit.draw.markup import Html
 from puzzlekit.game import AnyGame, Choice, make, plain_action
 
-# Keys that start with _ are not shown to the learner. "_game" names the game of its diagrams.
 Case: TypeAlias = dict[str, Any]
 Answer: TypeAlias = Any  # plain data; or {"error": ...} if the learner's code raised one
-Ask: TypeAlias = Callable[[Case], Answer]
+Ask: TypeAlias = Callable[[Case], Answer]  # has the learner's half answer a case
 Function: TypeAlias = Callable[..., Any]
 
-NOT_FROM_RNG = "Equal seeds give different results. Draw from `rng`, not `random` or `np.random`."
+
+@dataclass(frozen=True)
+class Part:
+    """A separately marked part of an exercise, whose answers must equal the solution's.
+
+    The kinds of part for answers that depend on luck are in statistical_parts.py.
+    """
+
+    name: str
+    points: int
+    cases: Callable[[Dice], list[Case]]  # its case maker
+
+    def examine(self, ask: Ask, case: Case) -> Answer:
+        """Get the learner's answer to one case."""
+        return ask(case)
+
+    def accepts(self, case: Case, got: Answer, expected: Answer) -> bool:
+        """Whether an answer is right, given the solution's."""
+        return self.alike(case, got, expected)
+
+    def alike(self, case: Case, got: Answer, other: Answer) -> bool:
+        """Whether two answers to a case count as the same."""
+        return close(got, other)
+
+    def describe_expected(self, expected: Answer) -> Answer:
+        """What the learner is shown as expected, given the solution's answer."""
+        return expected
 
 
-def failed(answer: Answer) -> bool:
-    return isinstance(answer, dict) and "error" in answer
+@dataclass(frozen=True)
+class Exercise:
+    """One function or class for the learner to write, and how it is checked."""
+
+    id: str  # such as "05.2"
+    title: str
+    function: str  # the name that the learner defines
+    minutes: int
+    probe: Callable[[Function, Case], Answer]
+    parts: Sequence[Part]
+    details: Callable[[Case], Html] | None = None  # more to show about a failing case
+    # The entries of a failing case that hold a state as text, and are drawn.
+    diagrams: Sequence[str] = ("state", "after", "next_state")
+
+    @property
+    def points(self) -> int:
+        """The points of all its parts together."""
+        return sum(part.points for part in self.parts)
+
+    @property
+    def lesson(self) -> str:
+        """The number of its lesson, such as "05"."""
+        return self.id.partition(".")[0]
 
 
 def game_of(case: Case) -> AnyGame:
+    """The game that a case is about."""
     return make(case["_game"])
 
 
+def is_hidden(name: str) -> bool:
+    """Whether the entry of a case with this name is kept from the learner."""
+    return name.startswith("_")
+
+
+def failed(answer: Answer) -> bool:
+    """Whether an answer reports an error."""
+    return isinstance(answer, dict) and "error" in answer
+
+
 def close(got: Answer, expected: Answer) -> bool:
-    """Equal, but for rounding."""
+    """Whether two answers are equal, but for rounding."""
     if isinstance(expected, dict):
         same_keys = isinstance(got, dict) and got.keys() == expected.keys()
         return same_keys and all(close(got[key], expected[key]) for key in expected)
@@ -46,123 +108,6 @@ def close(got: Answer, expected: Answer) -> bool:
     if isinstance(expected, (int, float)) and isinstance(got, (int, float)):
         return math.isclose(got, expected, rel_tol=1e-6, abs_tol=1e-6)
     return bool(got == expected)
-
-
-@dataclass(frozen=True)
-class Part:
-    """A separately marked part, judged exactly. `cases` gives the simplest first."""
-
-    name: str
-    points: int
-    cases: Callable[[Dice], list[Case]]
-
-    def examine(self, ask: Ask, case: Case) -> Answer:
-        return ask(case)
-
-    def accepts(self, case: Case, got: Answer, expected: Answer) -> bool:
-        return self.alike(case, got, expected)
-
-    def alike(self, case: Case, got: Answer, other: Answer) -> bool:
-        """Whether two functions behave the same here."""
-        return close(got, other)
-
-    def wanted(self, expected: Answer) -> Answer:
-        """What to show as expected."""
-        return expected
-
-
-@dataclass(frozen=True)
-class ByDistribution(Part):
-    """The answer is {outcome: its share of case["draws"] draws}."""
-
-    must_repeat: bool = True  # unless another part marks that
-
-    def examine(self, ask: Ask, case: Case) -> Answer:
-        answer = ask(case)
-        if self.must_repeat and not failed(answer) and ask(case) != answer:
-            return {"error": "RuntimeError", "message": NOT_FROM_RNG}
-        return answer
-
-    def alike(self, case: Case, got: Answer, other: Answer) -> bool:
-        if not isinstance(got, dict) or got.keys() != other.keys():
-            return False
-        for outcome, theirs in other.items():
-            share = (got[outcome] + theirs) / 2
-            # Five standard errors: a right answer fails less than once in a million outcomes.
-            if abs(got[outcome] - theirs) > 5 * math.sqrt(2 * share * (1 - share) / case["draws"]):
-                return False
-        return True
-
-    def wanted(self, expected: Answer) -> Answer:
-        shares = ", ".join(f"{key}: {share:.2f}" for key, share in expected.items())
-        return f"{shares} (each action and its share of the draws, roughly)"
-
-
-@dataclass(frozen=True)
-class Roughly(Part):
-    """The answer is numbers that depend on luck. Each may miss by a share of their range."""
-
-    share: float
-
-    def alike(self, case: Case, got: Answer, other: Answer) -> bool:
-        ours, theirs = (a if isinstance(a, list) else [a] for a in (got, other))
-        if len(ours) != len(theirs) or not all(isinstance(n, (int, float)) for n in ours):
-            return False
-        slack = self.share * case.get("_range", max(theirs) - min(theirs)) + 1e-6
-        return all(abs(a - b) <= slack for a, b in zip(ours, theirs, strict=True))
-
-    def wanted(self, expected: Answer) -> Answer:
-        return f"about {', '.join(f'{n:.3g}' for n in np.atleast_1d(expected))}"
-
-
-@dataclass(frozen=True)
-class ByStrength(Part):
-    """The learner's agent only names actions. The games run here, in the judge."""
-
-    threshold: float
-    max_moves: int
-
-    def examine(self, ask: Ask, case: Case) -> Answer:
-        problems = []
-
-        def relay(game: AnyGame, state: Any, rng: np.random.Generator) -> Any:
-            action = ask({"_game": case["_game"], "state": str(state), "_key": key_of(rng)})
-            if failed(action):
-                problems.append(action | {"state": str(state)})
-            return plain_action(action)
-
-        match = Match(game_of(case), relay, None, self.max_moves)
-        try:
-            scores = [match.run(case["_seed"] + number)["score"] for number in range(case["games"])]
-        except AgentError as error:
-            illegal = {"error": "IllegalAction", "message": "Its move is not legal here."}
-            return problems[0] if problems else illegal | {"state": str(error.state)}
-        return {"mean score": round(float(np.mean(scores)))}
-
-    def accepts(self, case: Case, got: Answer, expected: Answer) -> bool:
-        return bool(got["mean score"] >= self.threshold)
-
-    def wanted(self, expected: Answer) -> Answer:
-        return f"a mean score of {self.threshold:,} or more"
-
-
-@dataclass(frozen=True)
-class Exercise:
-    id: str
-    title: str
-    function: str  # the name that the learner defines
-    minutes: int
-    probe: Callable[[Function, Case], Answer]
-    parts: Sequence[Part]
-    details: Callable[[Case], Html] | None = None  # more to show about a failing case
-
-    @property
-    def points(self) -> int:
-        return sum(part.points for part in self.parts)
-
-    @property
-    def lesson(self) -> str:
-        return self.id.partition(".")[0]
 
 
 def action_of(choice: Any) -> Any:

@@ -1,39 +1,45 @@
-"""What a check hands to a learner's function in place of the real thing."""
+"""A game for a probe to hand to a learner's loop, in place of the real one."""
 
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from puzzlekit.agents.table import Table
 from puzzlekit.core.keys import Rng, key_of
-from puzzlekit.course.checking.exercise import Case, action_of, game_of
+from puzzlekit.course.checking.exercise import Case, game_of
 from puzzlekit.game import Game
 
-MOST_CALLS = 20_000
+MAX_CALLS = 20_000  # of `actions`, before a loop counts as endless
+MAX_USES_OF_A_KEY = 5
 
 
-class Scripted(Game[Any, Any]):
-    """The case's game, with luck that depends only on the position.
+class FixedLuckGame(Game[Any, Any]):
+    """The case's game, with luck that depends only on the case and the position.
 
-    So every right loop plays the same game, however it draws from its generator; and a loop that
-    never ends is stopped.
+    So every right loop plays the same game, however it draws from its generator. A loop is stopped
+    if it never ends, or if it gives every move the same key.
     """
 
     def __init__(self, case: Case) -> None:
-        self._game, self._key = game_of(case), case["_key"]
+        self._game = game_of(case)
+        self._key = case["_key"]
         self._calls = 0
-        self._keys_given: Counter[int] = Counter()
+        self._uses_of_key: Counter[int] = Counter()
+
+    @property
+    def moves_made(self) -> int:
+        """How often chance has had its half of a move."""
+        return self._uses_of_key.total()
 
     def start(self, rng: Rng) -> Any:
-        key_of(rng)
+        key_of(rng)  # refuses what the real game would refuse
         return self._game.start(self._key)
 
     def actions(self, state: Any) -> Sequence[Any]:
         self._calls += 1
         if isinstance(state, tuple):
             raise TypeError("`game.step` returns two things. Write: state, reward = game.step(...)")
-        if self._calls > MOST_CALLS:
+        if self._calls > MAX_CALLS:
             raise RuntimeError("The loop does not end. Does `state` move on to the next position?")
         return self._game.actions(state)
 
@@ -41,38 +47,15 @@ class Scripted(Game[Any, Any]):
         return self._game.afterstate(state, self.legal(state, action))
 
     def chance(self, after: Any, rng: Rng) -> tuple[Any, float]:
-        self._keys_given[key := key_of(rng)] += 1
-        if self._keys_given[key] > 5:
+        their_key = key_of(rng)
+        self._uses_of_key[their_key] += 1
+        if self._uses_of_key[their_key] > MAX_USES_OF_A_KEY:
             raise RuntimeError("Every move gets the same luck. Pass `rng` on to the game.")
-        return self._game.chance(after, self._key + zlib.crc32(str(after).encode()))
+        fixed_key = self._key + zlib.crc32(str(after).encode())
+        return self._game.chance(after, fixed_key)
 
     def outcomes(self, after: Any) -> Any:
         return self._game.outcomes(after)
 
     def parse(self, text: str) -> Any:
         return self._game.parse(text)
-
-
-class NudgeOnly(Table):
-    """A table that, like a network, cannot be assigned to."""
-
-    def __setitem__(self, key: Hashable, value: float) -> None:
-        raise TypeError("Change a value with .nudge(key, amount), which works on a network too.")
-
-    def get(self, *_: Any) -> Any:
-        raise TypeError("Read a value with [key], which works on a network too.")
-
-    def nudge(self, key: Hashable, amount: float) -> None:
-        dict.__setitem__(self, key, self[key] + amount)
-
-
-def changes(before: dict[Any, float], now: Table, key: Any, name: str) -> dict[str, Any]:
-    """What an update made of the one value that it should change, and whether it changed more."""
-    others = [k for k in now if k != key and now[k] != before.get(k, 0)]
-    return {name: now[key]} | ({"other values changed": len(others)} if others else {})
-
-
-def shares(draw: Callable[[], Any], draws: int) -> dict[str, float]:
-    """How often each action comes up."""
-    counts = Counter(str(action_of(draw())) for _ in range(draws))
-    return {outcome: counts[outcome] / draws for outcome in sorted(counts)}

@@ -14,38 +14,40 @@ from puzzlekit.course.checking.exercise import Answer, Ask, Case, Exercise, Part
 Status: TypeAlias = Literal["not tried", "wrong", "right"]
 Answers: TypeAlias = dict[str, list[Answer]]  # for each part, an answer to each of its cases
 
-PUBLIC_SEED = 0
+PUBLIC_SEED = 0  # of the cases that `pk.check` uses
 
 
 @dataclass(frozen=True)
 class Mark:
-    """How one part went. If it failed: the simplest case that shows it."""
+    """How one part went. If it failed, this holds the simplest case that shows it."""
 
     part: Part
     right: bool
     case: Case | None = None
     got: Answer = None
     expected: Answer = None
-    mistake: str | None = None
+    mistake: str | None = None  # what to say, if the answers are those of a known mistake
 
 
 def cases_of(exercise: Exercise, part: Part, seed: int) -> list[Case]:
-    """A copy, as making them can take longer than judging a whole answer."""
-    return copy.deepcopy(_cases(exercise.id, part, seed))
+    """A part's cases for one seed. They are a copy, which the caller may change."""
+    return copy.deepcopy(_cached_cases(exercise.id, part, seed))
 
 
-@functools.lru_cache(128)
-def _cases(exercise_id: str, part: Part, seed: int) -> list[Case]:
-    return part.cases(Dice(seed + zlib.crc32(f"{exercise_id} {part.name}".encode())))
+@functools.lru_cache(128)  # making the cases can take longer than judging a whole answer
+def _cached_cases(exercise_id: str, part: Part, seed: int) -> list[Case]:
+    offset = zlib.crc32(f"{exercise_id} {part.name}".encode())  # so each part has its own luck
+    return part.cases(Dice(seed + offset))
 
 
 def is_fresh(exercise: Exercise, part: Part, seed: int) -> bool:
-    """Whether it has a case that a learner has not seen."""
-    seen = _cases(exercise.id, part, PUBLIC_SEED)
-    return any(case not in seen for case in _cases(exercise.id, part, seed))
+    """Whether this seed gives the part a case that is not among its public ones."""
+    public = _cached_cases(exercise.id, part, PUBLIC_SEED)
+    return any(case not in public for case in _cached_cases(exercise.id, part, seed))
 
 
 def examine(exercise: Exercise, ask: Ask, seed: int) -> Answers:
+    """Get the answer to every case of an exercise."""
     return {
         part.name: [part.examine(ask, case) for case in cases_of(exercise, part, seed)]
         for part in exercise.parts
@@ -53,45 +55,55 @@ def examine(exercise: Exercise, ask: Ask, seed: int) -> Answers:
 
 
 def mark(exercise: Exercise, answers: Answers, key: dict[str, Any], seed: int) -> list[Mark]:
-    """`key` holds the solution's answers, and those of each known mistake, for the same seed."""
-    marks = []
-    for part in exercise.parts:
-        cases, got = cases_of(exercise, part, seed), answers[part.name]
-        for case, answer, expected in zip(cases, got, key["expected"][part.name], strict=True):
-            if failed(answer) or not _holds(part.accepts, case, answer, expected):
-                mistake = _known_mistake(part, cases, got, key.get("mistakes", []))
-                marks.append(Mark(part, False, case, answer, expected, mistake))
-                break
-        else:
-            marks.append(Mark(part, True))
-    return marks
+    """A mark for each part of an exercise.
+
+    `key` holds the solution's answers, and those of each known mistake, for the same seed.
+    """
+    return [
+        _mark_part(part, cases_of(exercise, part, seed), answers[part.name], key)
+        for part in exercise.parts
+    ]
 
 
 def status_of(marks: list[Mark]) -> Status:
-    if all(m.right for m in marks):
+    """How an exercise stands, given the marks of its parts."""
+    if all(mark.right for mark in marks):
         return "right"
-    untouched = all(failed(m.got) and m.got["error"] == NOT_TRIED for m in marks)
-    return "not tried" if untouched else "wrong"
+    if all(failed(mark.got) and mark.got["error"] == NOT_TRIED for mark in marks):
+        return "not tried"
+    return "wrong"
 
 
-def _holds(test: Callable[..., bool], case: Case, answer: Answer, other: Answer) -> bool:
-    """An answer can be any plain data at all. One that cannot be compared is wrong."""
+def _mark_part(part: Part, cases: list[Case], answers: list[Answer], key: dict[str, Any]) -> Mark:
+    for case, got, expected in zip(cases, answers, key["expected"][part.name], strict=True):
+        if failed(got) or not _compare_safely(part.accepts, case, got, expected):
+            mistake = _known_mistake(part, cases, answers, key.get("mistakes", []))
+            return Mark(part, right=False, case=case, got=got, expected=expected, mistake=mistake)
+    return Mark(part, right=True)
+
+
+def _compare_safely(compare: Callable[..., bool], case: Case, got: Answer, other: Answer) -> bool:
+    """Compare two answers. They can be any plain data at all, and differ if that raises."""
     try:
-        return test(case, answer, other)
+        return compare(case, got, other)
     except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
         return False
 
 
 def _known_mistake(
-    part: Part, cases: list[Case], got: list[Answer], mistakes: list[dict[str, Any]]
+    part: Part, cases: list[Case], answers: list[Answer], mistakes: list[dict[str, Any]]
 ) -> str | None:
-    def alike(case: Case, ours: Answer, theirs: Answer) -> bool:
-        if failed(ours) or failed(theirs):
-            return failed(ours) and failed(theirs) and bool(ours["error"] == theirs["error"])
-        return _holds(part.alike, case, ours, theirs)
+    """What to say of the first known mistake that answers all of these cases in the same way."""
+
+    def alike(case: Case, got: Answer, mistaken: Answer) -> bool:
+        if failed(got) and failed(mistaken):
+            return bool(got["error"] == mistaken["error"])
+        if failed(got) or failed(mistaken):
+            return False
+        return _compare_safely(part.alike, case, got, mistaken)
 
     for mistake in mistakes:
-        theirs = mistake["answers"].get(part.name)
-        if theirs and all(map(alike, cases, got, theirs)):
+        mistaken_answers = mistake["answers"].get(part.name)
+        if mistaken_answers and all(map(alike, cases, answers, mistaken_answers)):
             return str(mistake["says"])
     return None

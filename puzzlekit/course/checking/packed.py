@@ -67,7 +67,7 @@ def read_source(path: Path) -> str:
 
 
 def _relative_imports(code: str, path: Path) -> list[Path]:
-    """The files that statements such as `from ..common.tensors import layer` name."""
+    """The files that statements such as `from ..common.tensors import tensor` name."""
     files = []
     for node in ast.walk(ast.parse(code, path)):
         if isinstance(node, ast.ImportFrom) and node.level > 0:

@@ -2,19 +2,27 @@
 
 from dataclasses import dataclass
 
-from puzzlekit.course.checking.exercise import Answer, Exercise, close, failed, game_of
+from puzzlekit.course.checking.exercise import (
+    Answer,
+    Case,
+    Exercise,
+    close,
+    failed,
+    game_of,
+    is_hidden,
+)
 from puzzlekit.course.checking.marking import Mark, Status, status_of
 from puzzlekit.draw.markup import Html, Shown, box, code, paragraph, show
 from puzzlekit.draw.scene import picture
 
-PICTURE_HEIGHT = 190
-LINE = 80  # characters
-POSITIONS = ("state", "after", "next_state", "board", "opening")
+PICTURE_HEIGHT = 190  # pixels, at most
+LINE_LENGTH = 80  # characters
+MAX_ITEMS_SHOWN = 12  # of a list
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Shown):
-    """`.status` is "not tried", "wrong" or "right"; `.points` is what the right parts earn."""
+    """The result of `pk.check`."""
 
     _exercise: Exercise
     _marks: list[Mark]
@@ -22,16 +30,19 @@ class Verdict(Shown):
 
     @property
     def status(self) -> Status:
+        """One of "not tried", "wrong" and "right"."""
         return status_of(self._marks) if self._marks else "not tried"
 
     @property
     def points(self) -> int:
+        """The points that the right parts earn."""
         return sum(mark.part.points for mark in self._marks if mark.right)
 
     def summary(self) -> Html:
+        """The box that the learner sees."""
         exercise = self._exercise
         score = f"{self.points} of {exercise.points} points"
-        hint = f'`pk.hint("{exercise.id}")`'
+        offer_of_help = f'For help, run `pk.hint("{exercise.id}")`.'
         if self.status == "right":
             return box("right", paragraph(f"✓ {exercise.id} is right: {score}.", bold=True))
         if self.status == "not tried":
@@ -40,68 +51,108 @@ class Verdict(Shown):
                 paragraph(f"○ {exercise.id} is not tried yet.", bold=True),
                 paragraph(
                     f"In `{exercise.function}`, put your code in place of "
-                    "`raise NotImplementedError`. Run that cell, then this one. "
-                    f"For help, run {hint}."
+                    f"`raise NotImplementedError`. Run that cell, then this one. {offer_of_help}"
                 ),
             )
-        parts = "   ".join(f"{'✓' if m.right else '✗'} {m.part.name}" for m in self._marks)
+        failure = first_failure(self._marks)
         return box(
             "wrong",
             paragraph(f"✗ {exercise.id} is not right yet: {score}.", bold=True),
-            Html(paragraph(parts).markup.replace("   ", " &emsp; "), parts),
-            *self._failure(first_failure(self._marks)),
-            paragraph(f"For help, run {hint}."),
+            _list_of_parts(self._marks),
+            *_diagnosis(failure),
+            *_failing_case(exercise, failure, self._printed),
+            paragraph(offer_of_help),
         )
 
     def _ipython_display_(self) -> None:
-        """`check` has shown it already."""
-
-    def _failure(self, mark: Mark) -> list[Html]:
-        exercise, case, got = self._exercise, dict(mark.case or {}), mark.got
-        told = [paragraph(f"It looks as if {mark.mistake}", bold=True)] if mark.mistake else []
-        if got is None and not told:
-            told = [paragraph("Your function returned None. Is a `return` missing?", bold=True)]
-        if failed(got) and "state" in got:
-            case = {"state": got["state"]}
-        told.append(paragraph(f"The simplest case that fails, from the part “{mark.part.name}”:"))
-        drawn = {name: case.pop(name) for name in POSITIONS if name in case}
-        if drawn:
-            game = game_of(mark.case or {})
-            scenes = {name: picture(game.parse(text)) for name, text in drawn.items()}
-            tallest = max(scene.height for scene in scenes.values())
-            told.append(show(scenes, scale=min(1, PICTURE_HEIGHT / tallest)))
-        if exercise.details and mark.case:
-            told.append(exercise.details(mark.case))
-        lines = [f"{name} = {value!r}" for name, value in case.items() if name[0] != "_"]
-        got, wanted = _where_they_differ(got, mark.part.wanted(mark.expected))
-        lines += [f"expected: {_readable(wanted)}"]
-        if failed(got):
-            lines += [f"got:      {got['error']}: {got['message']}".rstrip(": ")]
-            lines += [f"at:       {got['line']}"] if got.get("line") else []
-        else:
-            lines += [f"got:      {_readable(got)}"]
-        lines += [f"\nYour code printed:\n{self._printed}"] if self._printed else []
-        return [*told, code("\n".join(lines))]
+        """Show nothing at the end of a cell, as `pk.check` has shown the verdict already."""
 
 
 def first_failure(marks: list[Mark]) -> Mark:
-    """The first failed part whose mistake has a name; or else the first failed part."""
-    return min((mark for mark in marks if not mark.right), key=lambda mark: mark.mistake is None)
+    """The first failed part that shows a known mistake; or else the first failed part."""
+    failures = [mark for mark in marks if not mark.right]
+    diagnosed = [mark for mark in failures if mark.mistake is not None]
+    return diagnosed[0] if diagnosed else failures[0]
 
 
-def _where_they_differ(got: Answer, wanted: Answer) -> tuple[Answer, Answer]:
-    """In a long report, the entries that agree would hide the one that does not."""
-    alike = isinstance(got, dict) and isinstance(wanted, dict) and got.keys() == wanted.keys()
-    if not alike or len(_readable(wanted)) <= LINE:
-        return got, wanted
-    differing = [key for key in wanted if not close(got[key], wanted[key])]
-    return {key: got[key] for key in differing}, {key: wanted[key] for key in differing}
+def _list_of_parts(marks: list[Mark]) -> Html:
+    """One line with the name of each part, and a tick or a cross."""
+    gap = "   "
+    text = gap.join(f"{'✓' if mark.right else '✗'} {mark.part.name}" for mark in marks)
+    return Html(paragraph(text).markup.replace(gap, " &emsp; "), text)
+
+
+def _diagnosis(mark: Mark) -> list[Html]:
+    """A paragraph that names the mistake, if we can tell what it is."""
+    if mark.mistake:
+        return [paragraph(f"It looks as if {mark.mistake}", bold=True)]
+    if mark.got is None:
+        return [paragraph("Your function returned None. Is a `return` missing?", bold=True)]
+    return []
+
+
+def _failing_case(exercise: Exercise, mark: Mark, printed: str) -> list[Html]:
+    """The case that a part failed on: its pictures, its other entries, and the two answers."""
+    case = mark.case or {}
+    if failed(mark.got) and "state" in mark.got:  # an agent failed there, in the middle of a game
+        entries = {"state": mark.got["state"]}
+    else:
+        entries = {name: value for name, value in case.items() if not is_hidden(name)}
+    diagrams = {name: entries[name] for name in exercise.diagrams if name in entries}
+
+    blocks = [paragraph(f"The simplest case that fails, from the part “{mark.part.name}”:")]
+    if diagrams:
+        blocks.append(_pictures(case, diagrams))
+    if exercise.details and case:
+        blocks.append(exercise.details(case))
+
+    lines = [f"{name} = {value!r}" for name, value in entries.items() if name not in diagrams]
+    lines += _expected_and_got(mark)
+    if printed:
+        lines.append(f"\nYour code printed:\n{printed}")
+    return [*blocks, code("\n".join(lines))]
+
+
+def _pictures(case: Case, diagrams: dict[str, str]) -> Html:
+    """States of the case's game side by side, each with its name."""
+    game = game_of(case)
+    scenes = {name: picture(game.parse(text)) for name, text in diagrams.items()}
+    tallest = max(scene.height for scene in scenes.values())
+    return show(scenes, scale=min(1, PICTURE_HEIGHT / tallest))
+
+
+def _expected_and_got(mark: Mark) -> list[str]:
+    """The lines that set the learner's answer, or their error, under the expected one."""
+    got, expected = _where_they_differ(mark.got, mark.part.describe_expected(mark.expected))
+    lines = [f"expected: {_readable(expected)}"]
+    if failed(got):
+        lines.append(f"got:      {got['error']}: {got['message']}".rstrip(": "))
+        if got.get("line"):
+            lines.append(f"at:       {got['line']}")
+    else:
+        lines.append(f"got:      {_readable(got)}")
+    return lines
+
+
+def _where_they_differ(got: Answer, expected: Answer) -> tuple[Answer, Answer]:
+    """Two long dicts without the entries that agree, which would hide those that do not."""
+    both_dicts = isinstance(got, dict) and isinstance(expected, dict)
+    if not both_dicts or got.keys() != expected.keys() or len(_readable(expected)) <= LINE_LENGTH:
+        return got, expected
+    differing = [key for key in expected if not close(got[key], expected[key])]
+    return {key: got[key] for key in differing}, {key: expected[key] for key in differing}
 
 
 def _readable(answer: Answer) -> str:
+    """An answer as text, without quotation marks, and with long lists cut short."""
     if isinstance(answer, dict):
-        return ", ".join(f"{key}: {_readable(value)}" for key, value in answer.items()) or "{}"
+        entries = [f"{key}: {_readable(value)}" for key, value in answer.items()]
+        return ", ".join(entries) if entries else "{}"
     if isinstance(answer, list):
-        more = ", ..." if len(answer) > 12 else ""
-        return f"[{', '.join(map(_readable, answer[:12]))}{more}]"
-    return f"{answer:.8g}" if isinstance(answer, float) else str(answer)
+        items = [_readable(item) for item in answer[:MAX_ITEMS_SHOWN]]
+        if len(answer) > MAX_ITEMS_SHOWN:
+            items.append("...")
+        return f"[{', '.join(items)}]"
+    if isinstance(answer, float):
+        return f"{answer:.8g}"
+    return str(answer)

@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.course import catalogue
-from puzzlekit.course.checking.asking import MAX_TEXT, answer_to, plain
+from puzzlekit.course.checking.asking import MAX_TEXT, answer_to, to_plain_data
 from puzzlekit.course.checking.exercise import Case, action_of
 from puzzlekit.grading.sandbox.limits import MEGABYTE
 
@@ -81,7 +81,7 @@ class Worker:
             self.rng = np.random.default_rng(seed)
             self.output.written = 0
         choice = self.namespace["agent"](game, state, self.rng)
-        return {"action": plain(action_of(choice))}
+        return {"action": to_plain_data(action_of(choice))}
 
 
 def serve(address: str, secret: bytes, memory_bytes: int, max_output: float) -> None:

@@ -1,14 +1,12 @@
 """The exercises of 00_play."""
 
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both, chosen, new_key, playable, positions
+from puzzlekit.course.checking.cases import is_playable, new_key, random_positions, with_alternating
 from puzzlekit.course.checking.exercise import (
     Answer,
-    ByStrength,
     Case,
     Exercise,
     Function,
@@ -16,60 +14,109 @@ from puzzlekit.course.checking.exercise import (
     action_of,
     game_of,
 )
-from puzzlekit.course.checking.fakes import Scripted
+from puzzlekit.course.checking.fakes import FixedLuckGame
+from puzzlekit.course.checking.probing import rng_of, state_of
+from puzzlekit.course.checking.statistical_parts import ByStrength
 from puzzlekit.draw.markup import Html, table
-from puzzlekit.game import AnyGame
+from puzzlekit.game import AnyGame, make
 
-# The solution's mean, less four standard errors of a mean of this many games.
-STRENGTH_GAMES, STRENGTH_THRESHOLD = 40, 5300
+# 00.1: play a whole game
+
+# Two simple agents, and the index of the legal action that each takes.
 AGENTS = {"always the first legal action": 0, "always the last legal action": -1}
 
 
-def whole_games(spec: str) -> Cases:
-    def cases(dice: Dice) -> list[Case]:
-        game, keys = game_of({"_game": spec}), [new_key(dice) for _ in range(4)]
-        return [
-            {"_game": spec, "_key": key, "opening": str(game.start(key)), "agent": agent}
-            for key, agent in zip(keys, [*AGENTS] * 2, strict=True)
-        ]
-
-    return cases
+def whole_games(dice: Dice, spec: str) -> list[Case]:
+    """Four games from their openings, two for each of the simple agents."""
+    game = make(spec)
+    keys = [new_key(dice) for _ in range(4)]
+    cases = [{"_game": spec, "_key": key, "opening": str(game.start(key))} for key in keys]
+    return with_alternating(cases, agent=list(AGENTS))
 
 
 def probe_play_game(play_game: Function, case: Case) -> Answer:
+    """The score of the case's agent, in a game whose luck is fixed."""
+
     def agent(game: AnyGame, state: Any, rng: Any) -> Any:
         return game.actions(state)[AGENTS[case["agent"]]]
 
-    return play_game(Scripted(case), agent, np.random.default_rng(case["_key"]))
+    return play_game(FixedLuckGame(case), agent, rng_of(case))
+
+
+# 00.2: a rule of thumb
+
+
+def down_is_legal(dice: Dice) -> list[Case]:
+    """Boards that can slide down."""
+    return random_positions(dice, "2048", where=lambda game, state: "down" in game.actions(state))
+
+
+def down_is_blocked(dice: Dice) -> list[Case]:
+    """Boards that cannot slide down; and last, a rare one that can only slide up."""
+
+    def is_blocked(game: AnyGame, state: Any) -> bool:
+        return is_playable(game, state) and "down" not in game.actions(state)
+
+    cases = random_positions(dice, "2048", where=is_blocked, count=40)
+    tiles = dice.shuffled([2, 4, 8, 16, 32])[:4]
+    rows = [". . . .", ". . . .", ". . . .", " ".join(map(str, tiles))]
+    only_up = {"_game": "2048", "state": "\n".join(rows), "_key": new_key(dice)}
+    return [*cases, only_up]
 
 
 def probe_action(agent: Function, case: Case) -> Answer:
-    game = game_of(case)
-    return action_of(agent(game, game.parse(case["state"]), np.random.default_rng(case["_key"])))
+    """The action that an agent takes in the case's state."""
+    return action_of(agent(game_of(case), state_of(case), rng_of(case)))
 
 
-def probe_reward(agent: Function, case: Case) -> Answer:
-    game, state, action = chosen(agent, case)
-    return {"the reward of the chosen move": game.afterstate(state, action)[1]}
+# 00.3: look before you move
 
 
-def rewards(game: AnyGame, state: Any) -> set[float]:
+def rewards_on_offer(game: AnyGame, state: Any) -> set[float]:
+    """The different rewards that the legal moves earn."""
     return {reward for _, _, reward in game.afterstates(state)}
 
 
-def rewards_shown(case: Case) -> Html:
+def points_to_win(dice: Dice) -> list[Case]:
+    """Boards on which some moves earn more than others."""
+    return random_positions(
+        dice, "2048", where=lambda game, state: len(rewards_on_offer(game, state)) > 1
+    )
+
+
+def no_points_to_win(dice: Dice) -> list[Case]:
+    """Boards on which every move earns 0."""
+    return random_positions(
+        dice, "2048", where=lambda game, state: rewards_on_offer(game, state) == {0}
+    )
+
+
+def probe_greedy_agent(agent: Function, case: Case) -> Answer:
+    """The reward of the agent's move, so that any of several equally good moves is right."""
     game = game_of(case)
-    actions, _, earned = zip(*game.afterstates(game.parse(case["state"])), strict=True)
-    return table(["legal move", *actions], [("reward", *earned)])
+    state = state_of(case)
+    action = game.legal(state, probe_action(agent, case))
+    _, reward = game.afterstate(state, action)
+    return {"the reward of the chosen move": reward}
 
 
-def down_is_blocked(game: AnyGame, state: Any) -> bool:
-    return playable(game, state) and "down" not in game.actions(state)
+def show_rewards(case: Case) -> Html:
+    """A table of each legal move's reward."""
+    options = game_of(case).afterstates(state_of(case))
+    actions = [action for action, _, _ in options]
+    rewards = [reward for _, _, reward in options]
+    return table(["legal move", *actions], [("reward", *rewards)])
 
 
-def only_up(dice: Dice) -> list[Case]:
-    row = " ".join(map(str, dice.shuffled([2, 4, 8, 16, 32])[:4]))
-    return [{"_game": "2048", "state": ". . . .\n" * 3 + row, "_key": new_key(dice)}]
+# 00.4: an agent of your own
+
+STRENGTH_GAMES = 40
+STRENGTH_THRESHOLD = 5300  # the solution's mean, less four standard errors of so many games
+
+
+def run_of_games(dice: Dice) -> list[Case]:
+    """One case, which stands for all the games that the agent must play."""
+    return [{"_game": "2048", "_seed": new_key(dice), "games": STRENGTH_GAMES}]
 
 
 EXERCISES = [
@@ -80,9 +127,10 @@ EXERCISES = [
         minutes=10,
         probe=probe_play_game,
         parts=[
-            Part("a 2×2 game", 1, whole_games("2048-mini")),
-            Part("2048", 2, whole_games("2048")),
+            Part("a 2×2 game", points=1, cases=partial(whole_games, spec="2048-mini")),
+            Part("2048", points=2, cases=partial(whole_games, spec="2048")),
         ],
+        diagrams=["opening"],
     ),
     Exercise(
         id="00.2",
@@ -91,8 +139,8 @@ EXERCISES = [
         minutes=5,
         probe=probe_action,
         parts=[
-            Part("down is legal", 1, positions("2048", lambda g, s: "down" in g.actions(s))),
-            Part("down is not", 1, both(positions("2048", down_is_blocked, 40), only_up)),
+            Part("down is legal", points=1, cases=down_is_legal),
+            Part("down is not", points=1, cases=down_is_blocked),
         ],
     ),
     Exercise(
@@ -100,12 +148,12 @@ EXERCISES = [
         title="look before you move",
         function="greedy_agent",
         minutes=10,
-        probe=probe_reward,
+        probe=probe_greedy_agent,
         parts=[
-            Part("points to win", 2, positions("2048", lambda g, s: len(rewards(g, s)) > 1)),
-            Part("no points to win", 1, positions("2048", lambda g, s: rewards(g, s) == {0})),
+            Part("points to win", points=2, cases=points_to_win),
+            Part("no points to win", points=1, cases=no_points_to_win),
         ],
-        details=rewards_shown,
+        details=show_rewards,
     ),
     Exercise(
         id="00.4",
@@ -116,9 +164,9 @@ EXERCISES = [
         parts=[
             ByStrength(
                 "playing strength",
-                4,
-                lambda dice: [{"_game": "2048", "_seed": new_key(dice), "games": STRENGTH_GAMES}],
-                STRENGTH_THRESHOLD,
+                points=4,
+                cases=run_of_games,
+                threshold=STRENGTH_THRESHOLD,
                 max_moves=1500,
             )
         ],

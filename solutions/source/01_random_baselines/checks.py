@@ -1,11 +1,14 @@
 """The exercises of 01_random_baselines."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
-from puzzlekit.course.checking.cases import Cases, both, positions, with_each
+from puzzlekit.core.keys import Dice
+from puzzlekit.course.checking.cases import one_of, random_positions, with_entries
 from puzzlekit.course.checking.exercise import (
     Answer,
-    ByDistribution,
     Case,
     Exercise,
     Function,
@@ -13,44 +16,77 @@ from puzzlekit.course.checking.exercise import (
     action_of,
     game_of,
 )
-from puzzlekit.course.checking.fakes import shares
+from puzzlekit.course.checking.probing import action_shares, rng_of, state_of
+from puzzlekit.course.checking.statistical_parts import ByDistribution
+
+# 01.1: a random agent
 
 
-def with_legal_moves(*counts: int) -> Cases:
-    return positions("2048", lambda game, state: len(game.actions(state)) in counts, 2)
+def boards(dice: Dice, legal_moves: list[int]) -> list[Case]:
+    """Two boards of 2048, each with one of these numbers of legal moves."""
+    return random_positions(
+        dice, "2048", where=lambda game, state: len(game.actions(state)) in legal_moves, count=2
+    )
 
 
-def probe_random(agent: Function, case: Case) -> Answer:
+def many_draws(dice: Dice) -> list[Case]:
+    """Boards on which the agent is asked many times: with every move legal, and with fewer."""
+    cases = boards(dice, legal_moves=[4]) + boards(dice, legal_moves=[2, 3])
+    return with_entries(cases, draws=3000)
+
+
+def two_games(dice: Dice) -> list[Case]:
+    """Positions of 2048, and one of Tetris, whose actions are pairs."""
+    return boards(dice, legal_moves=[4]) + random_positions(dice, "tetris:height=10", count=1)
+
+
+def probe_random_agent(agent: Function, case: Case) -> Answer:
+    """Each action's share, if the case has "draws"; or else whether the seed decides the luck."""
     game = game_of(case)
-    state = game.parse(case["state"])
+    state = state_of(case)
     if "draws" in case:
-        rng = np.random.default_rng(case["_key"])
-        return shares(lambda: agent(game, state, rng), case["draws"])
-    runs = [
-        [game.legal(state, action_of(agent(game, state, rng))) for _ in range(40)]
-        for rng in map(np.random.default_rng, [case["_key"], case["_key"], case["_key"] + 1])
-    ]
-    return {"equal seeds agree": runs[0] == runs[1], "other seeds differ": runs[0] != runs[2]}
+        rng = rng_of(case)
+        return action_shares(lambda: agent(game, state, rng), case["draws"])
+
+    def actions_from(seed: int) -> list[Any]:
+        rng = np.random.default_rng(seed)
+        return [game.legal(state, action_of(agent(game, state, rng))) for _ in range(40)]
+
+    first = actions_from(case["_key"])
+    return {
+        "equal seeds agree": first == actions_from(case["_key"]),
+        "other seeds differ": first != actions_from(case["_key"] + 1),
+    }
 
 
-def samples(*sizes: int) -> Cases:
-    return lambda dice: [
-        {"scores": [10 * n for n in dice.shuffled(range(1, 40))[:size]]} for size in sizes
-    ]
+# 01.2: quartiles, and 01.4: how sure is the mean?
+
+
+def score_lists(dice: Dice, sizes: list[int]) -> list[Case]:
+    """For each size, so many different scores, in no order."""
+    return [{"scores": dice.shuffled(range(10, 400, 10))[:size]} for size in sizes]
 
 
 def probe_scores(function: Function, case: Case) -> Answer:
+    """What a function returns for a copy of the case's scores."""
     return function(list(case["scores"]))
 
 
-def tile_samples(levels: list[int], *sizes: int) -> Cases:
-    return lambda dice: [
-        {
-            "top_tiles": dice.shuffled([64, 128, *(32 << dice.below(4) for _ in range(size - 2))]),
-            "levels": levels,
-        }
-        for size in sizes
-    ]
+# 01.3: tile rates
+
+
+def top_tile_lists(dice: Dice, levels: list[int], sizes: list[int]) -> list[Case]:
+    """For each size, the top tiles of so many games: a 64, a 128, and others from 32 to 256."""
+    cases = []
+    for size in sizes:
+        others = [one_of(dice, [32, 64, 128, 256]) for _ in range(size - 2)]
+        cases.append({"top_tiles": dice.shuffled([64, 128, *others]), "levels": levels})
+    return cases
+
+
+def probe_tile_rates(tile_rates: Function, case: Case) -> Answer:
+    """The rates for copies of the case's tiles and levels."""
+    return tile_rates(list(case["top_tiles"]), list(case["levels"]))
 
 
 EXERCISES = [
@@ -59,19 +95,15 @@ EXERCISES = [
         title="a random agent",
         function="random_agent",
         minutes=5,
-        probe=probe_random,
+        probe=probe_random_agent,
         parts=[
             ByDistribution(
                 "each legal move equally often",
-                2,
-                with_each(both(with_legal_moves(4), with_legal_moves(2, 3)), draws=[3000]),
-                must_repeat=False,
+                points=2,
+                cases=many_draws,
+                must_repeat=False,  # the other part marks that
             ),
-            Part(
-                "its luck comes from rng, in any game",
-                1,
-                both(with_legal_moves(4), positions("tetris:height=10", count=1)),
-            ),
+            Part("its luck comes from rng, in any game", points=1, cases=two_games),
         ],
     ),
     Exercise(
@@ -81,8 +113,10 @@ EXERCISES = [
         minutes=15,
         probe=probe_scores,
         parts=[
-            Part("on a score", 1, samples(5, 5, 9, 13)),
-            Part("between two scores", 2, samples(2, 4, 6, 7, 12)),
+            Part("on a score", points=1, cases=partial(score_lists, sizes=[5, 5, 9, 13])),
+            Part(
+                "between two scores", points=2, cases=partial(score_lists, sizes=[2, 4, 6, 7, 12])
+            ),
         ],
     ),
     Exercise(
@@ -90,10 +124,18 @@ EXERCISES = [
         title="tile rates",
         function="tile_rates",
         minutes=10,
-        probe=lambda function, case: function(list(case["top_tiles"]), list(case["levels"])),
+        probe=probe_tile_rates,
         parts=[
-            Part("common tiles", 2, tile_samples([64, 128], 4, 5, 10)),
-            Part("a tile that no game reached", 1, tile_samples([32, 256, 512], 4, 8)),
+            Part(
+                "common tiles",
+                points=2,
+                cases=partial(top_tile_lists, levels=[64, 128], sizes=[4, 5, 10]),
+            ),
+            Part(
+                "a tile that no game reached",
+                points=1,
+                cases=partial(top_tile_lists, levels=[32, 256, 512], sizes=[4, 8]),
+            ),
         ],
     ),
     Exercise(
@@ -102,6 +144,9 @@ EXERCISES = [
         function="mean_interval",
         minutes=10,
         probe=probe_scores,
-        parts=[Part("a few scores", 2, samples(3, 4, 5)), Part("more scores", 1, samples(12, 30))],
+        parts=[
+            Part("a few scores", points=2, cases=partial(score_lists, sizes=[3, 4, 5])),
+            Part("more scores", points=1, cases=partial(score_lists, sizes=[12, 30])),
+        ],
     ),
 ]

@@ -1,77 +1,122 @@
 """The exercises of 02_is_it_better."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, new_key, with_each
-from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, Roughly
+from puzzlekit.course.checking.cases import new_key, with_alternating
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.probing import rng_of
+from puzzlekit.course.checking.statistical_parts import Roughly
 
-STATISTICS: dict[str, Function] = {
-    "the mean": np.mean,
-    "the mean logarithm": lambda scores, axis=None: np.mean(np.log(scores), axis),
-}
-RESAMPLES = 20_000
+# 02.1: a bootstrap interval
 
 
-def lopsided(statistic: str) -> Cases:
+def mean_logarithm(scores: Any, axis: int | None = None) -> Any:
+    """A statistic other than the mean. It takes an axis, as NumPy's own do."""
+    return np.mean(np.log(scores), axis)
+
+
+STATISTICS: dict[str, Function] = {"the mean": np.mean, "the mean logarithm": mean_logarithm}
+
+
+def skewed_scores(dice: Dice, statistic: str) -> list[Case]:
     """A few scores with a long tail, on which a symmetric interval is visibly wrong."""
-    return lambda dice: [
-        {
-            "scores": dice.shuffled(round(10 * 1.4**n * (1 + dice.uniform())) for n in range(14)),
-            "statistic": statistic,
-            "resamples": RESAMPLES,
-            "_key": new_key(dice),
-        }
-    ]
+    scores = [round(10 * 1.4**power * (1 + dice.uniform())) for power in range(14)]
+    case = {
+        "scores": dice.shuffled(scores),
+        "statistic": statistic,
+        "resamples": 20_000,
+        "_key": new_key(dice),
+    }
+    return [case]
 
 
-def probe_bootstrap(interval: Function, case: Case) -> Answer:
-    statistic, rng = STATISTICS[case["statistic"]], np.random.default_rng(case["_key"])
-    return interval(list(case["scores"]), statistic, rng, case["resamples"])
+def probe_bootstrap_interval(bootstrap_interval: Function, case: Case) -> Answer:
+    """The two ends of the interval for the case's statistic."""
+    statistic = STATISTICS[case["statistic"]]
+    return bootstrap_interval(list(case["scores"]), statistic, rng_of(case), case["resamples"])
 
 
-def pairs(measure: int) -> Cases:
-    def cases(dice: Dice) -> list[Case]:
-        lucks = [[10 + 10 * dice.below(30) for _ in range(size)] for size in (3, 4, 6, 20)]
-        found: list[Case] = []
-        for luck in lucks:
-            gaps = [-1 - dice.below(5), *(3 + dice.below(20) for _ in luck[1:])]
-            first = [n + gap for n, gap in zip(luck, dice.shuffled(gaps), strict=True)]
-            first, second = (luck, first) if len(found) % 2 else (first, luck)
-            found.append({"first": first, "second": second, "_measure": measure})
-        return found
+# 02.2: a paired difference
 
+# The two results of the function. A case's "_measure" says which of them is compared.
+DIFFERENCE, STANDARD_ERROR = range(2)
+
+
+def paired_scores(dice: Dice, measure: int) -> list[Case]:
+    """Two agents' scores on the same seeds. The seeds matter far more than the agents do."""
+    weaker_runs = [[10 + 10 * dice.below(30) for _ in range(games)] for games in (3, 4, 6, 20)]
+    cases = []
+    for number, weaker in enumerate(weaker_runs):
+        one_loss = -1 - dice.below(5)
+        wins = [3 + dice.below(20) for _ in range(len(weaker) - 1)]
+        gaps = dice.shuffled([one_loss, *wins])
+        stronger = [score + gap for score, gap in zip(weaker, gaps, strict=True)]
+        if number % 2 == 0:
+            cases.append({"first": stronger, "second": weaker, "_measure": measure})
+        else:
+            cases.append({"first": weaker, "second": stronger, "_measure": measure})
     return cases
 
 
-def probe_paired(paired: Function, case: Case) -> Answer:
-    mean, error = paired(list(case["first"]), list(case["second"]))
-    return [{"difference": mean}, {"standard error": error}][case["_measure"]]
+def probe_paired_difference(paired_difference: Function, case: Case) -> Answer:
+    """The difference or its standard error, whichever the case is about."""
+    difference, error = paired_difference(list(case["first"]), list(case["second"]))
+    if case["_measure"] == DIFFERENCE:
+        return {"difference": difference}
+    return {"standard error": error}
 
 
-def spreads(dice: Dice) -> list[Case]:
-    return [{"deviation": 11 + 7 * dice.below(40) + dice.below(6) + 0.3} for _ in range(8)]
+# 02.3: how many games?
 
 
-def contests(dice: Dice) -> list[Case]:
-    """The winner of the first half loses the second, and is not the winner overall.
+def deviations_and_gaps(dice: Dice) -> list[Case]:
+    """Standard deviations from 11 to 290, each with a gap to be shown."""
+    cases = [{"deviation": 11 + 7 * dice.below(40) + dice.below(6) + 0.3} for _ in range(8)]
+    return with_alternating(cases, gap=[10, 3, 0.5])
 
-    The winner of the second half has the best single game of the first.
+
+def probe_games_needed(games_needed: Function, case: Case) -> Answer:
+    """The number of games for the case's deviation and gap."""
+    return games_needed(case["deviation"], case["gap"])
+
+
+# 02.4: an honest winner
+
+CHOSEN_NAME, ITS_MEAN = range(2)  # the two results of the function, for "_measure"
+
+
+def contests(dice: Dice, measure: int) -> list[Case]:
+    """Three agents' scores, in which each wrong way to choose the winner picks another agent.
+
+    The winner of the first half loses the second, and is not the winner overall. The winner of the
+    second half has the best single game of the first.
     """
-    cases: list[Case] = []
-    for half in (1, 2, 3, 5):
-        names = dice.shuffled("abc")
-        levels = dict(zip(names, [(70, 10), (60, 70), (10, 80)], strict=True))
-        rows = {n: [at + dice.below(9) for at in levels[n] for _ in range(half)] for n in "abc"}
-        if half > 1:
-            rows[names[2]][:2] = 80 + dice.below(9), dice.below(9)
-        cases.append({"results": rows})
+    cases = []
+    for games_a_half in (1, 2, 3, 5):
+        early_winner, overall_winner, late_winner = dice.shuffled("abc")
+        levels = {early_winner: (70, 10), overall_winner: (60, 70), late_winner: (10, 80)}
+        results = {
+            name: [level + dice.below(9) for level in levels[name] for _ in range(games_a_half)]
+            for name in "abc"
+        }
+        if games_a_half > 1:
+            results[late_winner][0] = 80 + dice.below(9)
+            results[late_winner][1] = dice.below(9)  # which keeps its first half's mean low
+        cases.append({"results": results, "_measure": measure})
     return cases
 
 
-def probe_contest(function: Function, case: Case) -> Answer:
-    name, mean = function({name: list(scores) for name, scores in case["results"].items()})
-    return [{"chosen": name}, {"its mean": mean}][case["_measure"]]
+def probe_honest_winner(honest_winner: Function, case: Case) -> Answer:
+    """The chosen agent or its mean, whichever the case is about."""
+    results = {name: list(scores) for name, scores in case["results"].items()}
+    name, mean = honest_winner(results)
+    if case["_measure"] == CHOSEN_NAME:
+        return {"chosen": name}
+    return {"its mean": mean}
 
 
 EXERCISES = [
@@ -80,10 +125,20 @@ EXERCISES = [
         title="a bootstrap interval",
         function="bootstrap_interval",
         minutes=15,
-        probe=probe_bootstrap,
+        probe=probe_bootstrap_interval,
         parts=[
-            Roughly("the mean", 2, lopsided("the mean"), 0.05),
-            Roughly("another statistic", 2, lopsided("the mean logarithm"), 0.04),
+            Roughly(
+                "the mean",
+                points=2,
+                cases=partial(skewed_scores, statistic="the mean"),
+                tolerance=0.05,
+            ),
+            Roughly(
+                "another statistic",
+                points=2,
+                cases=partial(skewed_scores, statistic="the mean logarithm"),
+                tolerance=0.04,
+            ),
         ],
     ),
     Exercise(
@@ -91,26 +146,31 @@ EXERCISES = [
         title="a paired difference",
         function="paired_difference",
         minutes=10,
-        probe=probe_paired,
-        parts=[Part("the difference", 1, pairs(0)), Part("its standard error", 2, pairs(1))],
+        probe=probe_paired_difference,
+        parts=[
+            Part("the difference", points=1, cases=partial(paired_scores, measure=DIFFERENCE)),
+            Part(
+                "its standard error", points=2, cases=partial(paired_scores, measure=STANDARD_ERROR)
+            ),
+        ],
     ),
     Exercise(
         id="02.3",
         title="how many games?",
         function="games_needed",
         minutes=5,
-        probe=lambda function, case: function(case["deviation"], case["gap"]),
-        parts=[Part("the games", 2, with_each(spreads, gap=[10, 3, 0.5]))],
+        probe=probe_games_needed,
+        parts=[Part("the games", points=2, cases=deviations_and_gaps)],
     ),
     Exercise(
         id="02.4",
         title="an honest winner",
         function="honest_winner",
         minutes=10,
-        probe=probe_contest,
+        probe=probe_honest_winner,
         parts=[
-            Part("choosing", 1, with_each(contests, _measure=[0])),
-            Part("measuring", 2, with_each(contests, _measure=[1])),
+            Part("choosing", points=1, cases=partial(contests, measure=CHOSEN_NAME)),
+            Part("measuring", points=2, cases=partial(contests, measure=ITS_MEAN)),
         ],
     ),
 ]

@@ -1,14 +1,20 @@
 """The exercises of 03_heuristics."""
 
+import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from puzzlekit.course.checking.cases import Cases, both, made_up, playable, positions, with_each
+from puzzlekit.core.keys import Dice
+from puzzlekit.course.checking.cases import (
+    Condition,
+    is_playable,
+    random_positions,
+    with_alternating,
+    with_entries,
+)
 from puzzlekit.course.checking.exercise import (
     Answer,
-    ByDistribution,
     Case,
     Exercise,
     Function,
@@ -16,114 +22,199 @@ from puzzlekit.course.checking.exercise import (
     action_of,
     game_of,
 )
-from puzzlekit.course.checking.fakes import shares
+from puzzlekit.course.checking.probing import action_shares, arbitrary_value, rng_of, state_of
 from puzzlekit.course.checking.stand_ins import worked_answer
+from puzzlekit.course.checking.statistical_parts import ByDistribution
 from puzzlekit.draw.markup import Html, paragraph
 from puzzlekit.game import AnyGame
-from puzzlekit.games.suika.state import over_twins
-from puzzlekit.games.tetris import features
 
-from ..common.suika_piles import with_twins
+from ..common.suika_piles import WIDTH, piles_with_twins, visible_twin_xs
 
-SMALL, USUAL = "tetris:width=5,height=6", "tetris:height=10"
-MIXED = {False, True}
+SMALL_TETRIS = "tetris:width=5,height=6"
+USUAL_TETRIS = "tetris:height=10"
+
+worked_column_heights = worked_answer("03.1")
+worked_count_holes = worked_answer("03.2")
+worked_study_features = worked_answer("03.3")
+
+# 03.1: heights, and 03.2: holes
 
 
-column_heights = worked_answer("03.1")
-count_holes = worked_answer("03.2")
-study_features = worked_answer("03.3")
+def boards(dice: Dice, min_holes: int = 0, max_holes: float = math.inf) -> list[Case]:
+    """Tetris boards that are not empty, and have so many holes: small ones, then usual ones."""
 
-
-def boards(wanted: Function) -> Cases:
     def fits(game: AnyGame, state: Any) -> bool:
-        return playable(game, state) and "#" in state.rows[-1] and wanted(state.rows)
+        if not is_playable(game, state) or "#" not in state.rows[-1]:
+            return False
+        return bool(min_holes <= worked_count_holes(state.rows) <= max_holes)
 
-    return both(positions(SMALL, fits, 8), positions(USUAL, fits, 3))
+    small = random_positions(dice, SMALL_TETRIS, where=fits, count=8)
+    usual = random_positions(dice, USUAL_TETRIS, where=fits, count=3)
+    return small + usual
 
 
 def rows_of(case: Case) -> tuple[str, ...]:
-    return tuple(game_of(case).parse(case["state"]).rows)
+    """The rows of the case's board, from the top."""
+    return tuple(state_of(case).rows)
 
 
-def some_features(*names: str) -> Cases:
-    return with_each(boards(count_holes), cleared=[0, 1, 2], _names=[list(names)])
+def probe_rows(function: Function, case: Case) -> Answer:
+    """What a function returns for the rows of the case's board."""
+    return function(rows_of(case))
 
 
-def probe_features(study_features: Function, case: Case) -> Answer:
-    found = study_features(rows_of(case), case["cleared"], column_heights, count_holes)
-    return {name: found[name] for name in case["_names"]}
+# 03.3: the study's six features
+
+HEIGHT_FEATURES = ["weighted_height", "total_height", "relative_height"]
 
 
-def fatal_moves(game: AnyGame, state: Any) -> set[bool]:
-    return {after.lost for _, after, _ in game.afterstates(state)}
+def feature_boards(dice: Dice, names: list[str]) -> list[Case]:
+    """Boards with holes, on which only the features with these names are compared."""
+    cases = with_alternating(boards(dice, min_holes=1), cleared=[0, 1, 2])
+    return with_entries(cases, _names=names)
 
 
-def placements(fatal: set[bool], wanted: Function = lambda game, state: True) -> Cases:
-    def cases(dice: Any) -> list[Case]:
-        found = positions(SMALL, lambda g, s: fatal_moves(g, s) == fatal and wanted(g, s), 8)(dice)
-        return [case | {"weights": weights_for(case)} for case in found]
+def probe_study_features(study_features: Function, case: Case) -> Answer:
+    """The features that the case is about, with the worked answers to 03.1 and 03.2 handed in."""
+    rows = rows_of(case)
+    features = study_features(rows, case["cleared"], worked_column_heights, worked_count_holes)
+    return {name: features[name] for name in case["_names"]}
 
-    return cases
 
-
-def weights_for(case: Case) -> dict[str, int]:
-    return {
-        "holes": -1 - made_up(case, "holes", below=5),
-        "roughness": -1 - made_up(case, "roughness", below=3),
-        "rows_cleared": 30 * (1 - 2 * (case["_key"] % 2)),
-    }
+# 03.4: a greedy agent
 
 
 def three_features(rows: Sequence[str], cleared: int) -> dict[str, float]:
-    every = study_features(rows, cleared, column_heights, count_holes)
-    return {name: every[name] for name in ("rows_cleared", "holes", "roughness")}
+    """The `features` that the agent is handed: few enough to work a case out by hand."""
+    features = worked_study_features(rows, cleared, worked_column_heights, worked_count_holes)
+    return {name: features[name] for name in ("rows_cleared", "holes", "roughness")}
 
 
-def can_clear(game: AnyGame, state: Any) -> bool:
+def features_of_move(state: Any, after: Any) -> dict[str, float]:
+    """The three features of the move from a state to its afterstate."""
+    return three_features(after.rows, cleared=after.lines - state.lines)
+
+
+def no_move_loses(game: AnyGame, state: Any) -> bool:
+    """Whether there are moves, and all of them are safe."""
+    return {after.lost for _, after, _ in game.afterstates(state)} == {False}
+
+
+def some_moves_lose(game: AnyGame, state: Any) -> bool:
+    """Whether there are both safe and losing moves."""
+    return {after.lost for _, after, _ in game.afterstates(state)} == {False, True}
+
+
+def every_move_loses(game: AnyGame, state: Any) -> bool:
+    """Whether there are moves, and none of them is safe."""
+    return {after.lost for _, after, _ in game.afterstates(state)} == {True}
+
+
+def can_safely_clear_a_row(game: AnyGame, state: Any) -> bool:
+    """Whether every move is safe, and one of them clears a row."""
+    if not no_move_loses(game, state):
+        return False
     return any(after.lines > state.lines for _, after, _ in game.afterstates(state))
 
 
 def losing_looks_best(game: AnyGame, state: Any) -> bool:
-    """A losing move leaves the board as it is. Here every other move makes it worse."""
-    now = three_features(state.rows, 0)
-    safe = (after for _, after, _ in game.afterstates(state) if not after.lost)
-    seen = (three_features(after.rows, after.lines - state.lines) for after in safe)
-    return all(x != now and not x["rows_cleared"] and all(x[n] >= now[n] for n in x) for x in seen)
+    """Whether every safe move makes the board worse. A losing move leaves it as it is."""
+    if not some_moves_lose(game, state):
+        return False
+    before = three_features(state.rows, cleared=0)
+
+    def is_worse(features: dict[str, float]) -> bool:
+        if features == before or features["rows_cleared"] > 0:
+            return False
+        return all(features[name] >= before[name] for name in ("holes", "roughness"))
+
+    safe = [after for _, after, _ in game.afterstates(state) if not after.lost]
+    return all(is_worse(features_of_move(state, after)) for after in safe)
 
 
-def probe_placement(best_placement: Function, case: Case) -> Answer:
+def weighted_boards(dice: Dice, conditions: list[Condition]) -> list[Case]:
+    """Eight small boards for each condition, with weights. Some weights punish a cleared row."""
+    cases = []
+    for condition in conditions:
+        cases += random_positions(dice, SMALL_TETRIS, where=condition, count=8)
+    for case in cases:
+        case["weights"] = {
+            "holes": -1 - arbitrary_value(case, "holes", below=5),
+            "roughness": -1 - arbitrary_value(case, "roughness", below=3),
+            "rows_cleared": 30 if case["_key"] % 2 == 0 else -30,
+        }
+    return cases
+
+
+def probe_best_placement(best_placement: Function, case: Case) -> Answer:
+    """The value of the chosen move, so that any of several equally good moves is right."""
     game = game_of(case)
-    state = game.parse(case["state"])
+    state = state_of(case)
     action = action_of(best_placement(game, state, three_features, dict(case["weights"])))
     after, _ = game.afterstate(state, action)
-    seen = three_features(after.rows, after.lines - state.lines)
-    worth = sum(case["weights"][name] * seen[name] for name in seen)
-    return {"the worth of the chosen move": "none, as it loses" if after.lost else worth}
+    if after.lost:
+        return {"the worth of the chosen move": "none, as it loses"}
+    features = features_of_move(state, after)
+    value = sum(case["weights"][name] * features[name] for name in features)
+    return {"the worth of the chosen move": value}
 
 
-def features_shown(case: Case) -> Html:
+def show_features(case: Case) -> Html:
+    """A note on what the agent is handed as `features`."""
     return paragraph("In this case, `features` returns only the three that have a weight.")
 
 
+# 03.5: transitions
+
+
+def transition_boards(dice: Dice, direction: str) -> list[Case]:
+    """Boards on which only the "row" or only the "column" transitions are compared."""
+    return with_entries(boards(dice), _direction=direction)
+
+
 def probe_transitions(transitions: Function, case: Case) -> Answer:
+    """The transitions in the direction that the case is about."""
     across, down = transitions(rows_of(case))
-    return {case["_direction"]: {"row": across, "column": down}[case["_direction"]]}
+    if case["_direction"] == "row":
+        return {"row": across}
+    return {"column": down}
 
 
-def probe_matching(agent: Function, case: Case) -> Answer:
-    game, rng = game_of(case), np.random.default_rng(case["_key"])
-    state = game.parse(case["state"])
-    twins = over_twins(state)
-    names = [f"over the twin at {x}" for x in twins] or [
-        f"{x} to {x + 99}" for x in range(0, 500, 100)
-    ]
+# 03.6: type matching
 
-    def place() -> str:
-        x = game.legal(state, action_of(agent(game, state, rng)))
-        near = [name for name, twin in zip(names, twins, strict=False) if abs(x - twin) <= 1]
-        return (*near, "elsewhere")[0] if twins else names[x // 100]
+STRIP = 100  # pixels: with no twin in sight, drops are counted in strips of this width
 
-    return dict.fromkeys(names, 0.0) | shares(place, case["draws"])
+
+def twins_in_sight(dice: Dice) -> list[Case]:
+    """Piles with one twin to drop on, and then piles with a choice of them."""
+    cases = piles_with_twins(dice, least=1, most=1) + piles_with_twins(dice, least=2, most=4)
+    return with_entries(cases, draws=500)
+
+
+def no_twin_in_sight(dice: Dice) -> list[Case]:
+    """Piles whose only twin is hidden."""
+    return with_entries(piles_with_twins(dice, least=0, most=0, count=2), draws=1000)
+
+
+def probe_type_matching(agent: Function, case: Case) -> Answer:
+    """The share of the drops that fall over each twin; or, if none is in sight, in each strip."""
+    game = game_of(case)
+    state = state_of(case)
+    rng = rng_of(case)
+    twins = {x: f"over the twin at {x}" for x in visible_twin_xs(state)}
+    strips = [f"{left} to {left + STRIP - 1}" for left in range(0, WIDTH, STRIP)]
+
+    def where_it_drops() -> str:
+        x: int = game.legal(state, action_of(agent(game, state, rng)))
+        if not twins:
+            return strips[x // STRIP]
+        for twin_x, label in twins.items():
+            if abs(x - twin_x) <= 1:
+                return label
+        return "elsewhere"
+
+    labels = list(twins.values()) if twins else strips
+    return dict.fromkeys(labels, 0.0) | action_shares(where_it_drops, case["draws"])
 
 
 EXERCISES = [
@@ -132,10 +223,10 @@ EXERCISES = [
         title="heights",
         function="column_heights",
         minutes=10,
-        probe=lambda function, case: function(rows_of(case)),
+        probe=probe_rows,
         parts=[
-            Part("no holes", 1, boards(lambda rows: not count_holes(rows))),
-            Part("with holes", 1, boards(count_holes)),
+            Part("no holes", points=1, cases=partial(boards, max_holes=0)),
+            Part("with holes", points=1, cases=partial(boards, min_holes=1)),
         ],
     ),
     Exercise(
@@ -143,10 +234,10 @@ EXERCISES = [
         title="holes",
         function="count_holes",
         minutes=10,
-        probe=lambda function, case: function(rows_of(case)),
+        probe=probe_rows,
         parts=[
-            Part("few", 1, boards(lambda rows: count_holes(rows) < 2)),
-            Part("many", 1, boards(lambda rows: count_holes(rows) > 3)),
+            Part("few", points=1, cases=partial(boards, max_holes=1)),
+            Part("many", points=1, cases=partial(boards, min_holes=4)),
         ],
     ),
     Exercise(
@@ -154,11 +245,15 @@ EXERCISES = [
         title="the study's six features",
         function="study_features",
         minutes=10,
-        probe=probe_features,
+        probe=probe_study_features,
         parts=[
-            Part("rows and holes", 1, some_features("rows_cleared", "holes")),
-            Part("heights", 1, some_features(*features.HEIGHTS[:3])),
-            Part("roughness", 1, some_features("roughness")),
+            Part(
+                "rows and holes",
+                points=1,
+                cases=partial(feature_boards, names=["rows_cleared", "holes"]),
+            ),
+            Part("heights", points=1, cases=partial(feature_boards, names=HEIGHT_FEATURES)),
+            Part("roughness", points=1, cases=partial(feature_boards, names=["roughness"])),
         ],
     ),
     Exercise(
@@ -166,17 +261,25 @@ EXERCISES = [
         title="a greedy agent",
         function="best_placement",
         minutes=15,
-        probe=probe_placement,
+        probe=probe_best_placement,
         parts=[
             Part(
-                "every move is safe", 2, both(placements({False}), placements({False}, can_clear))
+                "every move is safe",
+                points=2,
+                cases=partial(weighted_boards, conditions=[no_move_loses, can_safely_clear_a_row]),
             ),
             Part(
-                "some moves lose", 1, both(placements(MIXED), placements(MIXED, losing_looks_best))
+                "some moves lose",
+                points=1,
+                cases=partial(weighted_boards, conditions=[some_moves_lose, losing_looks_best]),
             ),
-            Part("all moves lose", 1, placements({True})),
+            Part(
+                "all moves lose",
+                points=1,
+                cases=partial(weighted_boards, conditions=[every_move_loses]),
+            ),
         ],
-        details=features_shown,
+        details=show_features,
     ),
     Exercise(
         id="03.5",
@@ -185,8 +288,8 @@ EXERCISES = [
         minutes=15,
         probe=probe_transitions,
         parts=[
-            Part("along rows", 1, with_each(boards(bool), _direction=["row"])),
-            Part("along columns", 2, with_each(boards(bool), _direction=["column"])),
+            Part("along rows", points=1, cases=partial(transition_boards, direction="row")),
+            Part("along columns", points=2, cases=partial(transition_boards, direction="column")),
         ],
     ),
     Exercise(
@@ -194,14 +297,10 @@ EXERCISES = [
         title="type matching",
         function="type_matching",
         minutes=10,
-        probe=probe_matching,
+        probe=probe_type_matching,
         parts=[
-            ByDistribution(
-                "twins in sight",
-                2,
-                with_each(both(with_twins(1, 1), with_twins(2, 4)), draws=[500]),
-            ),
-            ByDistribution("none in sight", 1, with_each(with_twins(0, 0, 2), draws=[1000])),
+            ByDistribution("twins in sight", points=2, cases=twins_in_sight),
+            ByDistribution("none in sight", points=1, cases=no_twin_in_sight),
         ],
     ),
 ]

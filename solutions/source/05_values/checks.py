@@ -1,83 +1,109 @@
 """The exercises of 05_values."""
 
+import itertools
+from functools import partial
 from typing import Any
 
-import numpy as np
-
 from puzzlekit.agents.table import Table
+from puzzlekit.core.keys import Dice
 from puzzlekit.course.checking.cases import (
-    Cases,
-    finished,
-    made_up,
-    moves,
+    Condition,
+    is_finished,
+    is_playable,
+    keeping_only,
     new_key,
-    only,
-    playable,
-    with_each,
+    one_of,
+    random_moves,
+    with_alternating,
 )
-from puzzlekit.course.checking.exercise import (
-    Answer,
-    ByDistribution,
-    Case,
-    Exercise,
-    Function,
-    Part,
-    game_of,
-)
-from puzzlekit.course.checking.fakes import shares
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.probing import action_shares, arbitrary_value, rng_of, state_of
+from puzzlekit.course.checking.statistical_parts import ByDistribution
 from puzzlekit.draw.markup import Html, show
 
-from ..common import q_updates
+from ..common.value_updates import run_q_update, show_q_values
 
-MINI = "2048-mini"
+GAME = "2048-mini"
 
-
-def reward_lists(*lengths: int) -> Cases:
-    return lambda dice: [{"rewards": [4 << dice.below(4) for _ in range(n)]} for n in lengths]
+# 05.1: a discounted return
 
 
-def backups(*gammas: float) -> Cases:
-    return with_each(only(moves(MINI), "state", "action"), gamma=list(gammas))
+def reward_lists(dice: Dice, lengths: list[int], gammas: list[float]) -> list[Case]:
+    """For each length, so many rewards, with each of the discounts in turn."""
+    cases = []
+    for length in lengths:
+        cases.append({"rewards": [one_of(dice, [4, 8, 16, 32]) for _ in range(length)]})
+    return with_alternating(cases, gamma=gammas)
+
+
+def probe_discounted_return(discounted_return: Function, case: Case) -> Answer:
+    """The return of a copy of the case's rewards."""
+    return discounted_return(list(case["rewards"]), case["gamma"])
+
+
+# 05.2: a Bellman backup
+
+
+def backups(dice: Dice, gammas: list[float]) -> list[Case]:
+    """A state and an action each, with each of the discounts in turn."""
+    cases = keeping_only(random_moves(dice, GAME), "state", "action")
+    return with_alternating(cases, gamma=gammas)
 
 
 def outcomes_of(case: Case) -> Any:
+    """The (probability, next state, reward) of all that can follow the case's action."""
     game = game_of(case)
-    return game.outcomes(game.afterstate(game.parse(case["state"]), case["action"])[0])
+    after, _ = game.afterstate(state_of(case), case["action"])
+    return game.outcomes(after)
 
 
 def probe_backup(backup: Function, case: Case) -> Answer:
-    game = game_of(case)
-    V = Table({state: made_up(case, state) for _, state, _ in outcomes_of(case)})
-    return backup(game, V, game.parse(case["state"]), case["action"], case["gamma"])
+    """The backup of the case's action, from arbitrary values of the states that can follow."""
+    V = Table({state: arbitrary_value(case, state) for _, state, _ in outcomes_of(case)})
+    return backup(game_of(case), V, state_of(case), case["action"], case["gamma"])
 
 
-def outcomes_shown(case: Case) -> Html:
-    numbered = enumerate(outcomes_of(case), 1)
-    return show({f"{n}. p = {p:.3f}, V = {made_up(case, s)}": s for n, (p, s, _) in numbered}, 0.5)
+def show_outcomes(case: Case) -> Html:
+    """Each state that can follow, with its probability and its value."""
+    pictures = {}
+    for number, (probability, state, _) in enumerate(outcomes_of(case), 1):
+        pictures[f"{number}. p = {probability:.3f}, V = {arbitrary_value(case, state)}"] = state
+    return show(pictures, scale=0.5)
 
 
-def choices(*epsilons: float) -> Cases:
-    return lambda dice: [
-        {
-            "values": dict(zip(actions, dice.shuffled(range(lowest, lowest + 20)), strict=False)),
-            "epsilon": epsilon,
-            "draws": 3000,
-            "_key": new_key(dice),
-        }
-        for epsilon in epsilons
-        for lowest in (1, -30)
-        for actions in (("up", "left"), ("left", "right", "down"), ("up", "left", "right", "down"))
-    ]
+# 05.3: explore or exploit
 
 
-def probe_choice(choose: Function, case: Case) -> Answer:
-    rng = np.random.default_rng(case["_key"])
-    return shares(lambda: choose(dict(case["values"]), case["epsilon"], rng), case["draws"])
+def action_values(dice: Dice, epsilons: list[float]) -> list[Case]:
+    """For each epsilon: two to four actions with different values, all positive or all negative."""
+    value_ranges = [range(1, 21), range(-30, -10)]
+    action_sets = [("up", "left"), ("left", "right", "down"), ("up", "left", "right", "down")]
+    cases = []
+    for epsilon, value_range, actions in itertools.product(epsilons, value_ranges, action_sets):
+        values = dict(zip(actions, dice.shuffled(value_range), strict=False))
+        cases.append({"values": values, "epsilon": epsilon, "draws": 3000, "_key": new_key(dice)})
+    return cases
 
 
-def updates(next_state_is: Any) -> Cases:
-    shown = only(moves(MINI, next_state_is), "state", "action", "reward", "next_state")
-    return with_each(shown, alpha=[0.5, 0.1], gamma=[0.5, 0.9, 1])
+def probe_epsilon_greedy(choose: Function, case: Case) -> Answer:
+    """How often each action is chosen."""
+    rng = rng_of(case)
+    return action_shares(lambda: choose(dict(case["values"]), case["epsilon"], rng), case["draws"])
+
+
+# 05.4: the Q update
+
+
+def q_updates(dice: Dice, next_state_is: Condition) -> list[Case]:
+    """Moves to learn from, with various learning rates and discounts."""
+    moves = random_moves(dice, GAME, next_state_is)
+    cases = keeping_only(moves, "state", "action", "reward", "next_state")
+    return with_alternating(cases, alpha=[0.5, 0.1], gamma=[0.5, 0.9, 1])
+
+
+def probe_q_update(q_update: Function, case: Case) -> Answer:
+    """What the update changes in a table of arbitrary values."""
+    return run_q_update(q_update, case, Table, settings=[case["alpha"], case["gamma"]])
 
 
 EXERCISES = [
@@ -86,10 +112,18 @@ EXERCISES = [
         title="a discounted return",
         function="discounted_return",
         minutes=5,
-        probe=lambda function, case: function(list(case["rewards"]), case["gamma"]),
+        probe=probe_discounted_return,
         parts=[
-            Part("no discount", 1, with_each(reward_lists(1, 3, 6, 0), gamma=[1])),
-            Part("a discount", 1, with_each(reward_lists(2, 3, 4, 8, 5), gamma=[0.5, 0.9, 0])),
+            Part(
+                "no discount",
+                points=1,
+                cases=partial(reward_lists, lengths=[1, 3, 6, 0], gammas=[1]),
+            ),
+            Part(
+                "a discount",
+                points=1,
+                cases=partial(reward_lists, lengths=[2, 3, 4, 8, 5], gammas=[0.5, 0.9, 0]),
+            ),
         ],
     ),
     Exercise(
@@ -98,18 +132,23 @@ EXERCISES = [
         function="backup",
         minutes=15,
         probe=probe_backup,
-        parts=[Part("no discount", 2, backups(1)), Part("a discount", 2, backups(0.5, 0.9))],
-        details=outcomes_shown,
+        parts=[
+            Part("no discount", points=2, cases=partial(backups, gammas=[1])),
+            Part("a discount", points=2, cases=partial(backups, gammas=[0.5, 0.9])),
+        ],
+        details=show_outcomes,
     ),
     Exercise(
         id="05.3",
         title="explore or exploit",
         function="epsilon_greedy",
         minutes=10,
-        probe=probe_choice,
+        probe=probe_epsilon_greedy,
         parts=[
-            ByDistribution("never exploring", 1, choices(0)),
-            ByDistribution("sometimes exploring", 2, choices(0.4, 1)),
+            ByDistribution("never exploring", points=1, cases=partial(action_values, epsilons=[0])),
+            ByDistribution(
+                "sometimes exploring", points=2, cases=partial(action_values, epsilons=[0.4, 1])
+            ),
         ],
     ),
     Exercise(
@@ -117,11 +156,11 @@ EXERCISES = [
         title="the Q update",
         function="q_update",
         minutes=15,
-        probe=lambda f, case: q_updates.probe_with(f, case, Table, case["alpha"], case["gamma"]),
+        probe=probe_q_update,
         parts=[
-            Part("the game goes on", 3, updates(playable)),
-            Part("it is over", 1, updates(finished)),
+            Part("the game goes on", points=3, cases=partial(q_updates, next_state_is=is_playable)),
+            Part("it is over", points=1, cases=partial(q_updates, next_state_is=is_finished)),
         ],
-        details=q_updates.details,
+        details=show_q_values,
     ),
 ]

@@ -1,16 +1,25 @@
-"""The exercises of 06_q_learning."""
+"""The exercises of 06_q_learning.
+
+Several probes here have a question for each part. A case's "_asks" says which one it is for.
+"""
 
 import itertools
-from typing import Any
-
-import numpy as np
+from functools import partial
+from typing import Any, NamedTuple
 
 from puzzlekit.agents.table import Table
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both, new_key, playable, positions, with_each
+from puzzlekit.course.checking.cases import (
+    Condition,
+    is_playable,
+    new_key,
+    one_of,
+    random_positions,
+    with_alternating,
+    with_entries,
+)
 from puzzlekit.course.checking.exercise import (
     Answer,
-    ByDistribution,
     Case,
     Exercise,
     Function,
@@ -18,135 +27,232 @@ from puzzlekit.course.checking.exercise import (
     action_of,
     game_of,
 )
-from puzzlekit.course.checking.fakes import Scripted, shares
+from puzzlekit.course.checking.fakes import FixedLuckGame
+from puzzlekit.course.checking.probing import action_shares, rng_of, state_of
+from puzzlekit.course.checking.statistical_parts import ByDistribution
 from puzzlekit.game import AnyGame
 
 GAME = "drop7"
-Generator = np.random.Generator
+COLUMNS = 7
+
+# 06.1: a fair pick
+
+VALUE_OF_A_FULL_COLUMN = 50  # the highest of all, which shows up an answer that looks at it
 
 
 def has_full_column(game: AnyGame, state: Any) -> bool:
-    return 1 < len(game.actions(state)) < 7
+    """Whether some column is full, and there is still a choice among the others."""
+    return 1 < len(game.actions(state)) < COLUMNS
 
 
-def guesses(ties: int, wanted: Function = playable) -> Cases:
-    """`ties` legal columns share the highest value. A full column has a higher one still."""
+def valued_boards(dice: Dice, best_columns: int, where: Condition = is_playable) -> list[Case]:
+    """Two boards on which so many legal columns share the highest value: 0, and then below 0."""
 
-    def cases(dice: Dice) -> list[Case]:
-        found = positions(GAME, lambda g, s: wanted(g, s) and len(g.actions(s)) > ties, 2)(dice)
-        for case, top in zip(found, (0, -5), strict=True):
-            game = game_of(case)
-            legal = dice.shuffled(game.actions(game.parse(case["state"])))
-            values = {c: top - (n >= ties) * (1 + dice.below(9)) for n, c in enumerate(legal)}
-            case |= {"Q for each column": [values.get(c, 50) for c in range(7)], "draws": 1500}
-        return found
+    def fits(game: AnyGame, state: Any) -> bool:
+        return where(game, state) and len(game.actions(state)) > best_columns
 
-    return cases
+    cases = random_positions(dice, GAME, where=fits, count=2)
+    for case, highest in zip(cases, (0, -5), strict=True):
+        values = [VALUE_OF_A_FULL_COLUMN] * COLUMNS
+        legal_columns = game_of(case).actions(state_of(case))
+        for number, column in enumerate(dice.shuffled(legal_columns)):
+            lower = highest - 1 - dice.below(9)
+            values[column] = highest if number < best_columns else lower
+        case["Q for each column"] = values
+    return with_entries(cases, draws=1500)
+
+
+def one_best_column(dice: Dice) -> list[Case]:
+    """Boards with a single best column: any boards, and then some with a full column."""
+    any_boards = valued_boards(dice, best_columns=1)
+    return any_boards + valued_boards(dice, best_columns=1, where=has_full_column)
+
+
+def tied_columns(dice: Dice) -> list[Case]:
+    """Boards on which two columns tie for best, and then three."""
+    return valued_boards(dice, best_columns=2) + valued_boards(dice, best_columns=3)
 
 
 def probe_pick(pick: Function, case: Case) -> Answer:
-    game, rng = game_of(case), np.random.default_rng(case["_key"])
-    state = game.parse(case["state"])
-    Q = Table({(state, c): value for c, value in enumerate(case["Q for each column"])})
-    return shares(lambda: pick(game, Q, state, rng), case["draws"])
+    """How often each column is picked."""
+    game = game_of(case)
+    state = state_of(case)
+    rng = rng_of(case)
+    Q = Table({(state, column): value for column, value in enumerate(case["Q for each column"])})
+    return action_shares(lambda: pick(game, Q, state, rng), case["draws"])
 
 
-def truthful(game: AnyGame, updates: list[tuple[Any, ...]]) -> dict[str, bool]:
-    """Whether the updates were told of their moves as they really went."""
-    states = rewards = bool(updates)
-    for key, (state, action, reward, next_state) in enumerate(updates):
-        real = game.step(state, action, key) if action in game.actions(state) else (None, None)
-        states, rewards = states and real[0] == next_state, rewards and real[1] == reward
-    return {"each update gets its move's two states": states, "and its reward": rewards}
+# 06.2: trial drops
+
+MANY_TRIALS = 150  # enough to try every column, and one of them twice running
 
 
-def probe_practice(practise: Function, case: Case) -> Answer:
-    game, calls = Scripted(case), []
-    state, Q = game.parse(case["state"]), Table()
+class Move(NamedTuple):
+    """What one call of `update` was given to learn from."""
+
+    state: Any
+    action: Any
+    reward: float
+    next_state: Any
+
+
+def practice_boards(dice: Dice, asks: str, trials: list[int]) -> list[Case]:
+    """Two boards of any kind and two with a full column, with each number of trials in turn."""
+    cases = random_positions(dice, GAME, count=2)
+    cases += random_positions(dice, GAME, where=has_full_column, count=2)
+    return with_entries(with_alternating(cases, trials=trials), _asks=asks)
+
+
+def compare_with_the_game(game: FixedLuckGame, moves: list[Move]) -> dict[str, bool]:
+    """Whether there were updates, and each was given its move as that really goes."""
+    states_agree = rewards_agree = len(moves) > 0
+    for key, move in enumerate(moves):
+        next_state = reward = None  # an illegal move leads nowhere
+        if move.action in game.actions(move.state):
+            next_state, reward = game.step(move.state, move.action, key)
+        states_agree = states_agree and next_state == move.next_state
+        rewards_agree = rewards_agree and reward == move.reward
+    return {"each update gets its move's two states": states_agree, "and its reward": rewards_agree}
+
+
+def probe_practise(practise: Function, case: Case) -> Answer:
+    """Where the trial drops are made, or whether `update` is told of them rightly."""
+    game = FixedLuckGame(case)
+    state = state_of(case)
+    moves = []
 
     def update(Q: Any, state: Any, action: Any, reward: float, next_state: Any) -> None:
-        calls.append((state, action_of(action), reward, next_state))
+        moves.append(Move(state, action_of(action), reward, next_state))
 
-    practise(game, Q, state, update, case["trials"], np.random.default_rng(case["_key"]))
-    here = [call for call in calls if call[0] == state]
-    if case["_asks"] == "where":
-        told = {"updates": len(calls), "from this state": len(here)}
-        columns = [call[1] for call in here]
-        twice = any(one == other for one, other in itertools.pairwise(columns))
-        many = {"columns": sorted(set(columns)), "the same one can come twice running": twice}
-        return told | (many if case["trials"] > 99 else {})
-    return truthful(game, calls)
+    practise(game, Table(), state, update, case["trials"], rng_of(case))
+    if case["_asks"] == "what":
+        return compare_with_the_game(game, moves)
 
-
-def openings(dice: Dice) -> list[Case]:
-    return [{"_game": GAME, "_key": new_key(dice), "trials": 2 + dice.below(9)} for _ in range(3)]
+    columns = [move.action for move in moves if move.state == state]
+    report: dict[str, Any] = {"updates": len(moves), "from this state": len(columns)}
+    if case["trials"] >= MANY_TRIALS:
+        repeats = any(one == other for one, other in itertools.pairwise(columns))
+        report["columns"] = sorted(set(columns))
+        report["the same one can come twice running"] = repeats
+    return report
 
 
-def probe_loop(learn_game: Function, case: Case) -> Answer:
-    game, log, updates, practised = Scripted(case), [], [], set()
+# 06.3: the training loop
 
-    def pick(game: AnyGame, Q: Any, state: Any, rng: Generator) -> Any:
-        log.append("pick")
+
+def training_games(dice: Dice, asks: str) -> list[Case]:
+    """Three games to be played from their openings, each with its own number of trials."""
+    return [
+        {"_game": GAME, "_key": new_key(dice), "trials": 2 + dice.below(9), "_asks": asks}
+        for _ in range(3)
+    ]
+
+
+def probe_learn_game(learn_game: Function, case: Case) -> Answer:
+    """What the loop returns, or how it calls the three fake pieces that it is handed."""
+    game = FixedLuckGame(case)
+    calls = []
+    trials_asked_for = set()
+    moves = []
+
+    def pick(game: AnyGame, Q: Any, state: Any, rng: Any) -> Any:
+        calls.append("pick")
         return min(game.actions(state), key=lambda column: len(state.columns[column]))
 
     def practise(game: AnyGame, Q: Any, state: Any, update: Any, trials: int, rng: Any) -> None:
-        log.append("practise")
-        practised.add(trials)
+        calls.append("practise")
+        trials_asked_for.add(trials)
 
     def update(Q: Any, state: Any, action: Any, reward: float, next_state: Any) -> None:
-        log.append("update")
-        updates.append((state, action_of(action), reward, next_state))
+        calls.append("update")
+        moves.append(Move(state, action_of(action), reward, next_state))
 
-    rng = np.random.default_rng(case["_key"])
-    states, score = learn_game(game, Table(), pick, practise, update, case["trials"], rng)
+    states, score = learn_game(game, Table(), pick, practise, update, case["trials"], rng_of(case))
     if case["_asks"] == "result":
         return {"states": len(states), "the last is lost": states[-1].lost, "score": score}
-    told = {"the first calls": log[:4], "trials": sorted(practised), "updates": len(updates)}
-    return told | truthful(game, updates)
+    return {
+        "the first calls": calls[:4],
+        "trials": sorted(trials_asked_for),
+        "updates": len(moves),
+        **compare_with_the_game(game, moves),
+    }
 
 
-def diaries(*sizes: int) -> Cases:
-    def game(dice: Dice, number: int) -> list[str]:
-        return [*("abc"[dice.below(3)] + "xyz"[dice.below(2)] * n for n in range(2 + number % 3))]
-
-    return lambda dice: [{"games": [game(dice, n) for n in range(size)]} for size in sizes]
+# 06.4: how often does a state return?
 
 
-def repeats_itself(dice: Dice) -> list[Case]:
+def games_of_different_lengths(dice: Dice) -> list[Case]:
+    """Games of two to four states. A state is a word, which gains a letter with each move."""
+
+    def word(move: int) -> str:
+        first_letter = one_of(dice, "abc")
+        other_letter = one_of(dice, "xy")
+        return first_letter + other_letter * move
+
+    cases = []
+    for count in (2, 3, 5, 9):
+        lengths = [2 + number % 3 for number in range(count)]
+        cases.append({"games": [[word(move) for move in range(length)] for length in lengths]})
+    return cases
+
+
+def games_that_repeat_states(dice: Dice) -> list[Case]:
+    """Games in which a state returns on another move, of the same game or of a later one."""
     a, b, c = dice.shuffled("abcdefgh")[:3]
     return [{"games": [[a, b, a], [c, c, b]]}, {"games": [[b], [c, b, c], [a, a]]}]
 
 
-def beside_discs(game: AnyGame, state: Any) -> bool:
-    return len(game.actions(state)) == 7 and sum(map(len, state.columns)) > 8
+def probe_revisits(revisits: Function, case: Case) -> Answer:
+    """The shares for a copy of the case's games."""
+    return revisits([list(game) for game in case["games"]])
+
+
+# 06.5: a summary of a move
+
+
+def drops(dice: Dice, asks: str) -> list[Case]:
+    """Four drops into each column, on boards with enough discs to make runs."""
+
+    def fits(game: AnyGame, state: Any) -> bool:
+        discs = sum(len(column) for column in state.columns)
+        return len(game.actions(state)) == COLUMNS and discs > 8
+
+    cases = random_positions(dice, GAME, where=fits, count=4 * COLUMNS)
+    return with_entries(with_alternating(cases, column=range(COLUMNS)), _asks=asks)
 
 
 def probe_summary(summary: Function, case: Case) -> Answer:
-    disc, down, across = summary(game_of(case).parse(case["state"]), case["column"])
-    return {"across": across} if case["_asks"] == "across" else {"disc": disc, "down": down}
+    """The run across, or the disc and the run down, whichever the case is about."""
+    disc, down, across = summary(state_of(case), case["column"])
+    if case["_asks"] == "across":
+        return {"across": across}
+    return {"disc": disc, "down": down}
 
 
-def summaries(asks: str) -> Cases:
-    return with_each(positions(GAME, beside_discs, 28), column=list(range(7)), _asks=[asks])
+# 06.6: the five cursor features
+
+CURSOR_FEATURES = ("under", "next left", "next right", "any left", "any right")
 
 
-def views(*wanted: int) -> Cases:
-    """Short views, in which each circle is a few pixels wide."""
+def views(dice: Dice, features: list[str]) -> list[Case]:
+    """Views of two to six circles, each a few pixels wide, on which these features are compared."""
+    indices = [CURSOR_FEATURES.index(feature) for feature in features]
+    cases = []
+    for number in range(50):
+        view = []
+        for _ in range(2 + number // 10):
+            circle_type = dice.below(4)  # 0 is the floor
+            width = 1 + dice.below(3)
+            view += [circle_type] * width
+        cases.append({"view": view, "x": dice.below(len(view)), "held": 1 + dice.below(3)})
+    return with_entries(cases, _wanted=indices)
 
-    def case(dice: Dice, circles: int) -> Case:
-        view = [kind for _ in range(circles) for kind in [dice.below(4)] * (1 + dice.below(3))]
-        return {"view": view, "x": dice.below(len(view)), "held": 1 + dice.below(3)}
 
-    return lambda dice: [case(dice, 2 + n // 10) | {"_wanted": list(wanted)} for n in range(50)]
+def probe_cursor_features(cursor_features: Function, case: Case) -> Answer:
+    """The features that the case is about, by name."""
+    features = list(cursor_features(tuple(case["view"]), case["x"], case["held"]))
+    return {CURSOR_FEATURES[index]: bool(features[index]) for index in case["_wanted"]}
 
-
-def probe_cursor(cursor_features: Function, case: Case) -> Answer:
-    found = list(cursor_features(tuple(case["view"]), case["x"], case["held"]))
-    return {SIGHT[number]: bool(found[number]) for number in case["_wanted"]}
-
-
-SIGHT = ("under", "next left", "next right", "any left", "any right")
-PRACTICE = both(positions(GAME, count=2), positions(GAME, has_full_column, 2))
 
 EXERCISES = [
     Exercise(
@@ -156,8 +262,8 @@ EXERCISES = [
         minutes=10,
         probe=probe_pick,
         parts=[
-            ByDistribution("one is best", 1, both(guesses(1), guesses(1, has_full_column))),
-            ByDistribution("several tie", 2, both(guesses(2), guesses(3))),
+            ByDistribution("one is best", points=1, cases=one_best_column),
+            ByDistribution("several tie", points=2, cases=tied_columns),
         ],
     ),
     Exercise(
@@ -165,10 +271,20 @@ EXERCISES = [
         title="trial drops",
         function="practise",
         minutes=10,
-        probe=probe_practice,
+        probe=probe_practise,
         parts=[
-            Part("where", 2, with_each(PRACTICE, trials=[3, 0, 150, 150], _asks=["where"])),
-            Part("what it learns from", 1, with_each(PRACTICE, trials=[20], _asks=["what"])),
+            Part(
+                "where",
+                points=2,
+                cases=partial(
+                    practice_boards, asks="where", trials=[3, 0, MANY_TRIALS, MANY_TRIALS]
+                ),
+            ),
+            Part(
+                "what it learns from",
+                points=1,
+                cases=partial(practice_boards, asks="what", trials=[20]),
+            ),
         ],
     ),
     Exercise(
@@ -176,10 +292,10 @@ EXERCISES = [
         title="the training loop",
         function="learn_game",
         minutes=15,
-        probe=probe_loop,
+        probe=probe_learn_game,
         parts=[
-            Part("the game", 2, with_each(openings, _asks=["result"])),
-            Part("the learning", 2, with_each(openings, _asks=["calls"])),
+            Part("the game", points=2, cases=partial(training_games, asks="result")),
+            Part("the learning", points=2, cases=partial(training_games, asks="calls")),
         ],
     ),
     Exercise(
@@ -187,10 +303,10 @@ EXERCISES = [
         title="how often does a state return?",
         function="revisits",
         minutes=15,
-        probe=lambda function, case: function([list(game) for game in case["games"]]),
+        probe=probe_revisits,
         parts=[
-            Part("games of different lengths", 2, diaries(2, 3, 5, 9)),
-            Part("a state that returns on another move", 1, repeats_itself),
+            Part("games of different lengths", points=2, cases=games_of_different_lengths),
+            Part("a state that returns on another move", points=1, cases=games_that_repeat_states),
         ],
     ),
     Exercise(
@@ -200,8 +316,8 @@ EXERCISES = [
         minutes=15,
         probe=probe_summary,
         parts=[
-            Part("the disc, and down", 1, summaries("down")),
-            Part("across", 2, summaries("across")),
+            Part("the disc, and down", points=1, cases=partial(drops, asks="down")),
+            Part("across", points=2, cases=partial(drops, asks="across")),
         ],
     ),
     Exercise(
@@ -209,11 +325,11 @@ EXERCISES = [
         title="the five cursor features",
         function="cursor_features",
         minutes=15,
-        probe=probe_cursor,
+        probe=probe_cursor_features,
         parts=[
-            Part("under", 1, views(0)),
-            Part("next door", 1, views(1, 2)),
-            Part("anywhere", 1, views(3, 4)),
+            Part("under", points=1, cases=partial(views, features=["under"])),
+            Part("next door", points=1, cases=partial(views, features=["next left", "next right"])),
+            Part("anywhere", points=1, cases=partial(views, features=["any left", "any right"])),
         ],
     ),
 ]

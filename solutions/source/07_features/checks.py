@@ -1,102 +1,145 @@
 """The exercises of 07_features."""
 
-import functools
-import struct
-from collections.abc import Sequence
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both, moves, only, playable, positions, with_each
+from puzzlekit.course.checking.cases import (
+    keeping_only,
+    random_moves,
+    random_positions,
+    with_entries,
+)
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
-from puzzlekit.games.drop7 import FEATURES, stores
-from puzzlekit.games.drop7.grid import ACROSS
+from puzzlekit.course.checking.probing import state_of
+from puzzlekit.course.checking.stand_ins import worked_answer
+from puzzlekit.game import AnyGame
 
 GAME = "drop7"
-Columns = Sequence[Sequence[int]]
+COLUMNS = 7
+
+worked_stuck_discs = worked_answer("07.2")
+
+# 07.1: counting discs
+
+CODES = 10  # a tally has a count for each code, and then one for each of the top three rows
 
 
-@functools.lru_cache(2**14)
-def planes(column: bytes) -> int:
-    """A column's codes as four bitboards, each 64 bits above the last."""
-    return sum((code >> n & 1) << (64 * n + y) for y, code in enumerate(column) for n in range(4))
+def grey_has_opened(case: Case) -> bool:
+    """Whether the case's afterstate has a grey disc whose number chance has yet to draw."""
+    return game_of(case).outcomes(state_of(case, "after")) is None
 
 
-@functools.lru_cache(1)  # a lesson asks for the tally and the stuck discs of each board in turn
-def _counted(columns: tuple[bytes, ...]) -> list[int]:
-    packed = sum(planes(column) << ACROSS * x for x, column in enumerate(columns))
-    out = np.empty(len(FEATURES))
-    stores.measure((struct.unpack("<4q", packed.to_bytes(32, "little")), 0, 1, 0, False), out)
-    return (out / stores.SCALE + 0.5).astype(int).tolist()  # type: ignore[no-any-return]
+def boards_with_every_code(dice: Dice) -> list[Case]:
+    """Settled boards; and afterstates with an opened grey, whose code no settled board has."""
+    settled = random_positions(dice, GAME, count=8)
+    afterstates = keeping_only(random_moves(dice, GAME, count=60), "after")
+    opened = [case for case in afterstates if grey_has_opened(case)]
+    return with_entries(settled + opened, _codes=True)
 
 
-def counted(columns: Columns) -> list[int]:
-    """Every feature as a plain count, by the compiled kernel."""
-    return _counted(tuple(map(bytes, columns)))
-
-
-def kits_stuck(columns: Columns) -> int:
-    return counted(columns)[FEATURES.index("stuck")]
+def tall_boards(dice: Dice) -> list[Case]:
+    """Boards on which some column reaches the top three rows."""
+    cases = random_positions(dice, GAME, where=lambda game, state: max(map(len, state.columns)) > 4)
+    return with_entries(cases, _codes=False)
 
 
 def columns_of(case: Case) -> Any:
+    """The columns of the case's board, which it may give as lists, a state or an afterstate."""
     if "columns" in case:
         return tuple(map(tuple, case["columns"]))
-    return game_of(case).parse(case.get("state") or case["after"]).columns
+    if "state" in case:
+        return state_of(case).columns
+    return state_of(case, "after").columns
 
 
 def probe_tally(tally: Function, case: Case) -> Answer:
+    """The counts of the codes or those of the top rows, whichever the case is about."""
     counts = list(tally(columns_of(case)))
-    return {"codes 1 to 10": counts[:10]} if case["_codes"] else {"rows 5 to 7": counts[10:]}
+    if case["_codes"]:
+        return {"codes 1 to 10": counts[:CODES]}
+    return {"rows 5 to 7": counts[CODES:]}
 
 
-def just_opened(dice: Dice) -> list[Case]:
+# 07.2: stuck discs
+
+
+def boards_with_stuck(dice: Dice, least: int = 0, most: float = math.inf) -> list[Case]:
+    """Settled boards with so many stuck discs."""
+
+    def fits(game: AnyGame, state: Any) -> bool:
+        return bool(least <= worked_stuck_discs(state.columns) <= most)
+
+    return random_positions(dice, GAME, where=fits, count=14)
+
+
+def boards_in_mid_chain(dice: Dice) -> list[Case]:
+    """Low boards of low numbers, where a disc may equal one of its runs, as no settled one does."""
+
+    def random_column(most: int) -> list[int]:
+        height = dice.below(most + 1)
+        return [1 + dice.below(most) for _ in range(height)]
+
+    limits = [3] * 4 + [4] * 12  # for each board, on both its heights and its numbers
+    return [{"columns": [random_column(most) for _ in range(COLUMNS)]} for most in limits]
+
+
+def probe_stuck_discs(stuck_discs: Function, case: Case) -> Answer:
+    """The number of stuck discs on the case's board."""
+    return stuck_discs(columns_of(case))
+
+
+# 07.3: a gradient step
+
+
+def gradient_steps(dice: Dice, sizes: list[int]) -> list[Case]:
+    """For each number of features, three steps towards a target that is far above the estimate."""
     return [
-        case for case in only(moves(GAME, playable, 60), "after")(dice) if "wave" in case["after"]
-    ]
-
-
-def with_stuck(least: int, most: int) -> Cases:
-    return positions(GAME, lambda game, state: least <= kits_stuck(state.columns) <= most, 14)
-
-
-def in_mid_chain(dice: Dice) -> list[Case]:
-    """A settled board has no number that equals one of its runs. An afterstate may."""
-    return [
-        {"columns": [[1 + dice.below(most) for _ in range(dice.below(most + 1))] for _ in range(7)]}
-        for most in [3] * 4 + [4] * 12
-    ]
-
-
-def steps(size: int) -> Cases:
-    return lambda dice: [
         {
             "weights": [dice.below(9) - 4 for _ in range(size)],
             "x": [dice.shuffled([-1, 2, 3, 0.5])[0] for _ in range(size)],
             "target": 60 + dice.below(20),
             "alpha": alpha,
         }
+        for size in sizes
         for alpha in (0.1, 0.5, 0.01)
     ]
 
 
-def probe_update(update: Function, case: Case) -> Answer:
-    weights, x = np.array(case["weights"], float), np.array(case["x"], float)
-    return update(weights, x, case["target"], case["alpha"])
+def probe_linear_update(linear_update: Function, case: Case) -> Answer:
+    """The weights after the step."""
+    weights = np.array(case["weights"], float)
+    x = np.array(case["x"], float)
+    return linear_update(weights, x, case["target"], case["alpha"])
 
 
-def payments(lost: bool, *greeds: float) -> Cases:
-    return lambda dice: [
-        {"points": points, "lost": lost}
-        | {"alive": 1 + dice.below(3), "greed": greed, "penalty": 5 + dice.below(20)}
+# 07.4: a reward
+
+
+def scored_moves(dice: Dice, lost: bool, greeds: list[float]) -> list[Case]:
+    """For each greed: moves whose points have a whole logarithm, and one with any points."""
+    return [
+        {
+            "points": points,
+            "lost": lost,
+            "alive": 1 + dice.below(3),
+            "greed": greed,
+            "penalty": 5 + dice.below(20),
+        }
         for greed in greeds
         for points in (6, 48, 0, 7 * dice.below(500))
     ]
 
 
-BOARDS = both(positions(GAME, count=8), just_opened)
-TALL = positions(GAME, lambda game, state: max(map(len, state.columns)) > 4)
+def probe_shaped_reward(shaped_reward: Function, case: Case) -> Answer:
+    """The reward for the case's move and settings."""
+    return shaped_reward(
+        case["points"], case["lost"], case["alive"], case["greed"], case["penalty"]
+    )
+
 
 EXERCISES = [
     Exercise(
@@ -106,8 +149,8 @@ EXERCISES = [
         minutes=10,
         probe=probe_tally,
         parts=[
-            Part("each kind", 2, with_each(BOARDS, _codes=[True])),
-            Part("the top rows", 1, with_each(TALL, _codes=[False])),
+            Part("each kind", points=2, cases=boards_with_every_code),
+            Part("the top rows", points=1, cases=tall_boards),
         ],
     ),
     Exercise(
@@ -115,11 +158,11 @@ EXERCISES = [
         title="stuck discs",
         function="stuck_discs",
         minutes=20,
-        probe=lambda function, case: function(columns_of(case)),
+        probe=probe_stuck_discs,
         parts=[
-            Part("one or none", 1, with_stuck(0, 1)),
-            Part("several", 1, with_stuck(2, 49)),
-            Part("in the middle of a chain", 1, in_mid_chain),
+            Part("one or none", points=1, cases=partial(boards_with_stuck, most=1)),
+            Part("several", points=1, cases=partial(boards_with_stuck, least=2)),
+            Part("in the middle of a chain", points=1, cases=boards_in_mid_chain),
         ],
     ),
     Exercise(
@@ -127,18 +170,23 @@ EXERCISES = [
         title="a gradient step",
         function="linear_update",
         minutes=10,
-        probe=probe_update,
-        parts=[Part("one feature", 1, steps(1)), Part("several", 3, both(steps(2), steps(5)))],
+        probe=probe_linear_update,
+        parts=[
+            Part("one feature", points=1, cases=partial(gradient_steps, sizes=[1])),
+            Part("several", points=3, cases=partial(gradient_steps, sizes=[2, 5])),
+        ],
     ),
     Exercise(
         id="07.4",
         title="a reward",
         function="shaped_reward",
         minutes=5,
-        probe=lambda function, case: function(*case.values()),
+        probe=probe_shaped_reward,
         parts=[
-            Part("playing on", 2, payments(False, 1, 0, 0.5)),
-            Part("losing", 1, payments(True, 1)),
+            Part(
+                "playing on", points=2, cases=partial(scored_moves, lost=False, greeds=[1, 0, 0.5])
+            ),
+            Part("losing", points=1, cases=partial(scored_moves, lost=True, greeds=[1])),
         ],
     ),
 ]

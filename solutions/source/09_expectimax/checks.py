@@ -1,161 +1,222 @@
 """The exercises of 09_expectimax."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from puzzlekit.core.keys import Dice
 from puzzlekit.course.checking.cases import (
-    Cases,
-    both,
-    finished,
-    made_up,
-    moves,
-    only,
-    playable,
-    positions,
-    with_each,
+    Condition,
+    is_finished,
+    is_playable,
+    keeping_only,
+    one_of,
+    random_moves,
+    random_positions,
+    with_alternating,
+    with_entries,
 )
-from puzzlekit.course.checking.exercise import (
-    Answer,
-    Case,
-    Exercise,
-    Function,
-    Part,
-    Roughly,
-    game_of,
-)
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.probing import arbitrary_value, rng_of, state_of
 from puzzlekit.course.checking.stand_ins import worked_answer
+from puzzlekit.course.checking.statistical_parts import Roughly
 from puzzlekit.draw.markup import Html, paragraph, show
 
 MINI = "2048-mini"
+
+worked_chance_value = worked_answer("09.2")
+worked_max_value = worked_answer("09.3")
+
+# 09.1: the study's evaluation
+
 FEATURES = ("empty", "merges", "monotonicity")
-TELLING_LINES = [(1, 1, 0, 0), (1, 0, 0, 1), (2, 2, 2, 0), (1, 3, 1, 0), (3, 2, 1, 0), (0, 1, 2, 3)]
+SIMPLE_LINES = [(1, 1, 0, 0), (1, 0, 0, 1), (2, 2, 2, 0), (1, 3, 1, 0), (3, 2, 1, 0), (0, 1, 2, 3)]
 
 
-def lines(feature: str) -> Cases:
-    def cases(dice: Dice) -> list[Case]:
-        drawn = [[(0, 0, 1, 1, 2, 2, 3, 6)[dice.below(8)] for _ in range(4)] for _ in range(30)]
-        return [{"line": list(line), "_feature": feature} for line in [*TELLING_LINES, *drawn]]
+def lines(dice: Dice, feature: str) -> list[Case]:
+    """Simple lines of ranks and then random ones, on which one feature is compared."""
+    ranks = (0, 0, 1, 1, 2, 2, 3, 6)  # the low ones twice, so that merges are common
+    random_lines = [[one_of(dice, ranks) for _ in range(4)] for _ in range(30)]
+    return [{"line": list(line), "_feature": feature} for line in [*SIMPLE_LINES, *random_lines]]
 
-    return cases
 
-
-def probe_line(line_features: Function, case: Case) -> Answer:
+def probe_line_features(line_features: Function, case: Case) -> Answer:
+    """The one feature that the case is about."""
     features = dict(zip(FEATURES, line_features(tuple(case["line"])), strict=True))
     return {case["_feature"]: features[case["_feature"]]}
 
 
-def valuation(case: Case) -> Callable[[Any], float]:
-    """Made-up values. Half of the cases have only negative ones, as a bad board does."""
-    return lambda position: made_up(case, position) - 200 * (case["_key"] % 2)
+# 09.2: a chance node
 
 
-def afterstates(spec: str, count: int) -> Cases:
-    return only(moves(spec, playable, count), "after")
+def afterstates(dice: Dice, spec: str, count: int) -> list[Case]:
+    """Afterstates from random play in the game that `spec` names."""
+    return keeping_only(random_moves(dice, spec, count=count), "after")
 
 
-def call_on(name: str, function: Function, case: Case, *rest: Any) -> Answer:
-    game = game_of(case)
-    return function(game, game.parse(case[name]), *rest)
+def value_function(case: Case) -> Callable[[Any], float]:
+    """Arbitrary values for positions. In half of the cases all are negative, as on a bad board."""
+    shift = 0 if case["_key"] % 2 == 0 else -200
+    return lambda position: arbitrary_value(case, position) + shift
 
 
-def outcomes_shown(case: Case) -> Html:
-    game, value = game_of(case), valuation(case)
-    numbered = enumerate(game.outcomes(game.parse(case["after"])) or (), 1)
-    return show({f"{n}. p = {p:.3f}, value {value(s)}": s for n, (p, s, _) in numbered}, 0.4)
+def probe_chance_value(chance_value: Function, case: Case) -> Answer:
+    """The value of the case's afterstate, from arbitrary values of the states that can follow."""
+    return chance_value(game_of(case), state_of(case, "after"), value_function(case))
 
 
-def moves_shown(case: Case) -> Html:
-    game, value = game_of(case), valuation(case)
-    options = game.afterstates(game.parse(case["state"]))
-    return show({f"{a}: reward {r}, value {value(after)}": after for a, after, r in options}, 0.5)
+def show_outcomes(case: Case) -> Html:
+    """Each state that can follow, with its probability and its value."""
+    value = value_function(case)
+    outcomes = game_of(case).outcomes(state_of(case, "after")) or []
+    pictures = {
+        f"{number}. p = {probability:.3f}, value {value(state)}": state
+        for number, (probability, state, _) in enumerate(outcomes, 1)
+    }
+    return show(pictures, scale=0.4)
 
 
-def bounded_max_node(depth: int) -> Function:
-    """The kit's, which stops a search that goes on for ever."""
+# 09.3: a max node
+
+
+def max_nodes(dice: Dice, where: Condition, count: int, lost: list[int]) -> list[Case]:
+    """Boards of 2048, with each of the values of a lost game in turn."""
+    return with_alternating(random_positions(dice, "2048", where, count), lost=lost)
+
+
+def probe_max_value(max_value: Function, case: Case) -> Answer:
+    """The value of the case's state, from arbitrary values of its afterstates."""
+    return max_value(game_of(case), state_of(case), value_function(case), case["lost"])
+
+
+def show_moves(case: Case) -> Html:
+    """Each move's afterstate, with its reward and its value."""
+    value = value_function(case)
+    pictures = {
+        f"{action}: reward {reward}, value {value(after)}": after
+        for action, after, reward in game_of(case).afterstates(state_of(case))
+    }
+    return show(pictures, scale=0.5)
+
+
+# 09.4: the search
+
+
+def searches(dice: Dice, depths: list[int]) -> list[Case]:
+    """Eight small afterstates and a full one, with each of the depths in turn."""
+    cases = afterstates(dice, MINI, count=8) + afterstates(dice, "2048", count=1)
+    return with_alternating(cases, depth=depths)
+
+
+def top_left(after: Any) -> float:
+    """An evaluation that can be read off a picture: the tile in the top left corner."""
+    return float(after.tiles[0])
+
+
+def guarded_max_value(depth: int) -> Function:
+    """The worked answer to 09.3, with a guard that stops a search that would go on for ever."""
     level = 0
 
-    def max_value(*arguments: Any, **named: Any) -> Any:
+    def max_value(*arguments: Any, **keywords: Any) -> Any:
         nonlocal level
-        if (level := level + 1) > depth + 1:
+        level += 1
+        if level > depth + 1:
             raise RuntimeError("The search goes too deep. Pass `depth - 1` down, and stop at 0.")
-        value = worked_answer("09.3")(*arguments, **named)
+        value = worked_max_value(*arguments, **keywords)
         level -= 1
         return value
 
     return max_value
 
 
-def probe_search(look_ahead: Function, case: Case) -> Answer:
-    pieces = worked_answer("09.2"), bounded_max_node(case["depth"])
-    return call_on("after", look_ahead, case, case["depth"], top_left, *pieces)
+def probe_look_ahead(look_ahead: Function, case: Case) -> Answer:
+    """The value of the case's afterstate, with the worked chance and max nodes handed in."""
+    after = state_of(case, "after")
+    max_value = guarded_max_value(case["depth"])
+    return look_ahead(game_of(case), after, case["depth"], top_left, worked_chance_value, max_value)
 
 
-def probe_pruned(pruned: Function, case: Case) -> Answer:
+def show_evaluation(case: Case) -> Html:
+    """A note on what the search is handed as `evaluate`."""
+    return paragraph("In this case, `evaluate(after)` is the tile in the top left corner.")
+
+
+# 09.5: a cut-off
+
+
+def pruned_searches(dice: Dice, depths: list[int], cutoffs: list[float]) -> list[Case]:
+    """Searches as for 09.4, with each of the cut-offs in turn."""
+    return with_alternating(searches(dice, depths), cutoff=cutoffs)
+
+
+def probe_pruned_look_ahead(search: Function, case: Case) -> Answer:
+    """The value of the case's afterstate, and how many different boards are evaluated for it."""
     leaves = []
 
     def evaluate(after: Any) -> float:
         leaves.append(after)
         return top_left(after)
 
-    arguments = case["depth"], evaluate, bounded_max_node(case["depth"]), case["cutoff"]
-    return {
-        "value": call_on("after", pruned, case, *arguments),
-        "boards evaluated": len(set(leaves)),
-    }
+    after = state_of(case, "after")
+    max_value = guarded_max_value(case["depth"])
+    value = search(game_of(case), after, case["depth"], evaluate, max_value, case["cutoff"])
+    return {"value": value, "boards evaluated": len(set(leaves))}
 
 
-def top_left(after: Any) -> float:
-    return float(after.tiles[0])
+# 09.6: a sampled chance node
+
+SAMPLES = 1500
 
 
-def evaluation_shown(case: Case) -> Html:
-    return paragraph("In this case, `evaluate(after)` is the tile in the top left corner.")
+def drop7_afterstates(dice: Dice, outcomes_listed: bool) -> list[Case]:
+    """Two afterstates of Drop7. It lists their outcomes unless a grey disc has just opened."""
+    cases: list[Case] = []
+    while len(cases) < 2:
+        for case in afterstates(dice, "drop7", count=10):
+            outcomes = game_of(case).outcomes(state_of(case, "after"))
+            if (outcomes is not None) == outcomes_listed:
+                cases.append(case)
+    return with_entries(cases[:2], samples=SAMPLES, _range=100)
 
 
-def searches(**settings: list[Any]) -> Cases:
-    return with_each(both(afterstates(MINI, 8), afterstates("2048", 1)), **settings)
+def listed_outcomes(dice: Dice) -> list[Case]:
+    """Afterstates of 2048, whose outcomes differ in probability, and of Drop7, whose do not."""
+    uneven = with_entries(afterstates(dice, MINI, count=2), samples=SAMPLES)
+    return uneven + drop7_afterstates(dice, outcomes_listed=True)
 
 
-def drops(reveals: bool) -> Cases:
-    """Afterstates of Drop7 in which a grey has just opened, or none has."""
-
-    def cases(dice: Dice) -> list[Case]:
-        found: list[Case] = []
-        while len(found) < 2:
-            drawn = afterstates("drop7", 10)(dice)
-            found += [case for case in drawn if ("wave" in case["after"]) == reveals]
-        return [case | {"samples": 1500, "_range": 100} for case in found[:2]]
-
-    return cases
+def disc_value(case: Case, disc: int) -> int:
+    """The arbitrary value of any state of Drop7 that has this disc in hand."""
+    return 100 + arbitrary_value(case, disc)
 
 
-def probe_sampled(sampled_value: Function, case: Case) -> Answer:
-    seen = []
+def probe_sampled_value(sampled_value: Function, case: Case) -> Answer:
+    """The value of the case's afterstate, which must be found from at most `samples` states."""
+    calls = 0
 
     def state_value(state: Any) -> float:
-        seen.append(state)
-        return valuation(case)(state) if case["_game"] == MINI else 100 + made_up(case, state.disc)
+        nonlocal calls
+        calls += 1
+        if case["_game"] == MINI:
+            return value_function(case)(state)
+        return disc_value(case, state.disc)
 
-    rng = np.random.default_rng(case["_key"])
-    value = call_on("after", sampled_value, case, state_value, case["samples"], rng)
-    if len(seen) > case["samples"]:
-        raise RuntimeError(f"It valued {len(seen):,} states, which is more than `samples`.")
+    after = state_of(case, "after")
+    value = sampled_value(game_of(case), after, state_value, case["samples"], rng_of(case))
+    if calls > case["samples"]:
+        raise RuntimeError(f"It valued {calls:,} states, which is more than `samples`.")
     return value
 
 
-def discs_shown(case: Case) -> Html:
+def show_state_values(case: Case) -> Html:
+    """The values of the states that can follow: as pictures for 2048, and by disc for Drop7."""
     if case["_game"] == MINI:
-        return outcomes_shown(case)
-    values = ", ".join(str(100 + made_up(case, disc)) for disc in range(1, 9))
+        return show_outcomes(case)
+    values = ", ".join(str(disc_value(case, disc)) for disc in range(1, 9))
     return paragraph(
         f"In this case, a state's value depends on its disc, 1 to 7 or grey: {values}."
     )
 
-
-UNEVEN = with_each(afterstates(MINI, 2), samples=[1500])  # Drop7's outcomes are all equally likely
 
 EXERCISES = [
     Exercise(
@@ -163,70 +224,89 @@ EXERCISES = [
         title="the study's evaluation",
         function="line_features",
         minutes=15,
-        probe=probe_line,
-        parts=[Part(feature, 1, lines(feature)) for feature in FEATURES],
+        probe=probe_line_features,
+        parts=[Part(name, points=1, cases=partial(lines, feature=name)) for name in FEATURES],
     ),
     Exercise(
         id="09.2",
         title="a chance node",
         function="chance_value",
         minutes=5,
-        probe=lambda function, case: call_on("after", function, case, valuation(case)),
+        probe=probe_chance_value,
         parts=[
-            Part("a 2×2 board", 1, afterstates(MINI, 6)),
-            Part("2048", 1, afterstates("2048", 4)),
+            Part("a 2×2 board", points=1, cases=partial(afterstates, spec=MINI, count=6)),
+            Part("2048", points=1, cases=partial(afterstates, spec="2048", count=4)),
         ],
-        details=outcomes_shown,
+        details=show_outcomes,
     ),
     Exercise(
         id="09.3",
         title="a max node",
         function="max_value",
         minutes=10,
-        probe=lambda function, case: call_on(
-            "state", function, case, valuation(case), case["lost"]
-        ),
+        probe=probe_max_value,
         parts=[
-            Part("the game goes on", 2, with_each(positions("2048", count=16), lost=[-1000, 0])),
-            Part("it is over", 1, with_each(positions("2048", finished, 2), lost=[-1000, -5])),
+            Part(
+                "the game goes on",
+                points=2,
+                cases=partial(max_nodes, where=is_playable, count=16, lost=[-1000, 0]),
+            ),
+            Part(
+                "it is over",
+                points=1,
+                cases=partial(max_nodes, where=is_finished, count=2, lost=[-1000, -5]),
+            ),
         ],
-        details=moves_shown,
+        details=show_moves,
     ),
     Exercise(
         id="09.4",
         title="the search",
         function="look_ahead",
         minutes=15,
-        probe=probe_search,
+        probe=probe_look_ahead,
         parts=[
-            Part("no more moves", 1, searches(depth=[0])),
-            Part("one more move", 1, searches(depth=[1])),
-            Part("deeper", 2, searches(depth=[2, 3])),
+            Part("no more moves", points=1, cases=partial(searches, depths=[0])),
+            Part("one more move", points=1, cases=partial(searches, depths=[1])),
+            Part("deeper", points=2, cases=partial(searches, depths=[2, 3])),
         ],
-        details=evaluation_shown,
+        details=show_evaluation,
     ),
     Exercise(
         id="09.5",
         title="a cut-off",
         function="pruned_look_ahead",
         minutes=15,
-        probe=probe_pruned,
+        probe=probe_pruned_look_ahead,
         parts=[
-            Part("nothing is cut off", 1, searches(depth=[1, 2], cutoff=[0])),
-            Part("unlikely boards are", 3, searches(depth=[3, 4], cutoff=[0.07, 0.3, 0.037])),
+            Part(
+                "nothing is cut off",
+                points=1,
+                cases=partial(pruned_searches, depths=[1, 2], cutoffs=[0]),
+            ),
+            Part(
+                "unlikely boards are",
+                points=3,
+                cases=partial(pruned_searches, depths=[3, 4], cutoffs=[0.07, 0.3, 0.037]),
+            ),
         ],
-        details=evaluation_shown,
+        details=show_evaluation,
     ),
     Exercise(
         id="09.6",
         title="a sampled chance node",
         function="sampled_value",
         minutes=10,
-        probe=probe_sampled,
+        probe=probe_sampled_value,
         parts=[
-            Part("the outcomes are listed", 1, both(UNEVEN, drops(False))),
-            Roughly("they are not", 2, drops(True), 0.06),
+            Part("the outcomes are listed", points=1, cases=listed_outcomes),
+            Roughly(
+                "they are not",
+                points=2,
+                cases=partial(drop7_afterstates, outcomes_listed=False),
+                tolerance=0.06,
+            ),
         ],
-        details=discs_shown,
+        details=show_state_values,
     ),
 ]

@@ -1,30 +1,42 @@
 """The exercises of 10_imitation."""
 
 import itertools
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, made_up, new_key
+from puzzlekit.course.checking.cases import new_key
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.probing import arbitrary_value, rng_of
 
-from ..common.tensors import RATE, descent, layer, listed, numbers, tensor
+from ..common.tensors import (
+    LEARNING_RATE,
+    linear_layer,
+    optimizer_for,
+    random_integers,
+    tensor,
+    tensor_to_list,
+)
+
+# 10.1: a labelled set
 
 
-def set_sizes(least: int, about: str) -> Cases:
-    return lambda dice: [
+def set_sizes(dice: Dice, least: int, about: str) -> list[Case]:
+    """Two sizes of set, of which either the "inputs" or the "labels" are looked at."""
+    return [
         {"count": least + dice.below(50), "_key": new_key(dice), "_about": about} for _ in range(2)
     ]
 
 
-def probe_set(labelled_set: Function, case: Case) -> Answer:
-    def teacher(sight: Any) -> int:
-        return made_up(case, [int(bit) for bit in sight], below=3)
+def probe_labelled_set(labelled_set: Function, case: Case) -> Answer:
+    """Facts about the inputs or the labels, with a teacher whose choices are arbitrary."""
 
-    X, Y = map(
-        np.asarray, labelled_set(teacher, case["count"], np.random.default_rng(case["_key"]))
-    )
+    def teacher(sight: Any) -> int:
+        return arbitrary_value(case, [int(bit) for bit in sight], below=3)
+
+    X, Y = map(np.asarray, labelled_set(teacher, case["count"], rng_of(case)))
     if case["_about"] == "inputs":
         return {
             "shape of X": X.shape,
@@ -33,95 +45,127 @@ def probe_set(labelled_set: Function, case: Case) -> Answer:
             "about half are 1": abs(X.mean() - 0.5) < 0.05,
         }
     one_hot = Y.ndim == 2 and (np.sort(Y) == [0, 0, 1]).all()
-    agree = one_hot and Y.argmax(1).tolist() == list(map(teacher, X))
+    agree = one_hot and Y.argmax(axis=1).tolist() == [teacher(row) for row in X]
     return {"shape of Y": Y.shape, "each row is one-hot": one_hot, "all are the teacher's": agree}
 
 
-def fits(inputs: int, outputs: int, noisy: bool) -> Cases:
-    def one(dice: Dice) -> Case:
-        X = np.array(list(itertools.product((0, 1), repeat=inputs)))
-        Y = X @ numbers(dice, inputs, outputs) + 4 + dice.below(4)
-        return {"X": X.tolist(), "Y": (Y + noisy * np.array(numbers(dice, *Y.shape))).tolist()}
+# 10.2: a regression
 
-    return lambda dice: [one(dice), one(dice)]
+
+def linear_data(dice: Dice, inputs: int, outputs: int, noisy: bool) -> list[Case]:
+    """Two sets of every row of bits, whose labels are a weighted sum plus a constant."""
+    X = np.array(list(itertools.product((0, 1), repeat=inputs)))
+    cases = []
+    for _ in range(2):
+        weights = random_integers(dice, shape=(inputs, outputs))
+        constant = 4 + dice.below(4)
+        Y = X @ weights + constant
+        noise = random_integers(dice, shape=Y.shape)
+        if noisy:
+            Y += noise
+        cases.append({"X": X.tolist(), "Y": Y.tolist()})
+    return cases
 
 
 def probe_regression(regression: Function, case: Case) -> Answer:
+    """The fitted weights, without the last digits, which differ between processors."""
     weights = regression(np.array(case["X"]), np.array(case["Y"], float))
     return None if weights is None else np.round(weights, 9)
 
 
-def sizes(dice: Dice) -> list[Case]:
+# 10.3: a first network
+
+
+def layer_sizes(dice: Dice) -> list[Case]:
+    """The sizes of two small networks."""
     return [
-        {"inputs": 2 + dice.below(4), "hidden": 6 + dice.below(5), "outputs": n} for n in (1, 3)
+        {"inputs": 2 + dice.below(4), "hidden": 6 + dice.below(5), "outputs": outputs}
+        for outputs in (1, 3)
     ]
 
 
-def weights_to_try(dice: Dice) -> list[Case]:
-    """The hidden unit is off for one input; and the output is below 0 for the other."""
+def one_unit_networks(dice: Dice) -> list[Case]:
+    """Networks whose hidden unit is off for one input, and whose output is below 0 for another."""
     return [
         {
             "inputs": 1,
             "hidden": 1,
             "outputs": 1,
-            "weights put in": [w, 1, -2, 1],
+            "weights put in": [first_weight, 1, -2, 1],
             "tried on": [-2, 3],
         }
-        for w in (1 + dice.below(4), 5 + dice.below(4))
+        for first_weight in (1 + dice.below(4), 5 + dice.below(4))
     ]
 
 
-def probe_network(make_network: Function, case: Case) -> Answer:
+def probe_make_network(make_network: Function, case: Case) -> Answer:
+    """The shapes of the network's parameters; or its outputs, if the case gives it weights."""
     network = make_network(case["inputs"], case["hidden"], case["outputs"])
     if network is None:
         return None
     if "tried on" not in case:
-        return {
-            "shapes of the weights and constants": [list(p.shape) for p in network.parameters()]
-        }
+        shapes = [list(parameter.shape) for parameter in network.parameters()]
+        return {"shapes of the weights and constants": shapes}
     for parameter, value in zip(network.parameters(), case["weights put in"], strict=False):
         parameter.data.fill_(value)
-    return {"outputs": listed(network(tensor(case["tried on"])[:, None]).flatten())}
+    inputs = tensor([[value] for value in case["tried on"]])
+    return {"outputs": tensor_to_list(network(inputs).flatten())}
 
 
-def examples(steps: int) -> Cases:
-    def one(dice: Dice, rows: int) -> Case:
+# 10.4: a training step
+
+
+def training_steps(dice: Dice, steps: int) -> list[Case]:
+    """A layer of 2 × 2 weights, to be trained for so many steps on one example, and on four."""
+    cases = []
+    for rows in (1, 4):
         X = [[1 + dice.below(2), dice.below(3) - 1] for _ in range(rows)]
-        Y = (np.array(numbers(dice, rows, 2)) + 20).tolist()
-        return {"weights": numbers(dice, 2, 2), "X": X, "Y": Y, "rate": RATE, "steps": steps}
+        Y = (np.array(random_integers(dice, shape=(rows, 2))) + 20).tolist()
+        weights = random_integers(dice, shape=(2, 2))
+        cases.append({"weights": weights, "X": X, "Y": Y, "rate": LEARNING_RATE, "steps": steps})
+    return cases
 
-    return lambda dice: [one(dice, 1), one(dice, 4)]
 
-
-def probe_step(training_step: Function, case: Case) -> Answer:
-    network = layer(case["weights"])
-    data = descent(network), tensor(case["X"]), tensor(case["Y"])
-    losses = [training_step(network, *data) for _ in range(case["steps"])]
+def probe_training_step(training_step: Function, case: Case) -> Answer:
+    """The loss that the last step returns, and the weights that it leaves."""
+    network = linear_layer(case["weights"])
+    optimizer = optimizer_for(network)
+    X = tensor(case["X"])
+    Y = tensor(case["Y"])
+    losses = [training_step(network, optimizer, X, Y) for _ in range(case["steps"])]
     return {"loss": losses[-1], "weights": network.weight.tolist()}
 
 
-def passes(left_over: int) -> Cases:
-    def one(dice: Dice) -> Case:
-        size = 4 + dice.below(9)
-        return {"rows": size * (5 + dice.below(4)) + left_over, "size": size, "_key": new_key(dice)}
+# 10.5: an epoch
 
-    return lambda dice: [one(dice), one(dice)]
+
+def epochs(dice: Dice, left_over: int) -> list[Case]:
+    """Two sets, whose rows make some whole batches with so many left over."""
+    cases = []
+    for _ in range(2):
+        size = 4 + dice.below(9)
+        batches = 5 + dice.below(4)
+        cases.append({"rows": size * batches + left_over, "size": size, "_key": new_key(dice)})
+    return cases
 
 
 def probe_epoch(epoch: Function, case: Case) -> Answer:
-    X, seen, paired = tensor([[row] for row in range(case["rows"])]), list[float](), list[bool]()
+    """Facts about the batches that a fake `step` gets. Row n has the input n and the label -n."""
+    X = tensor([[row] for row in range(case["rows"])])
+    rows_used: list[float] = []
+    labels_fit: list[bool] = []
 
     def step(x: Any, y: Any) -> int:
-        seen.extend(x.flatten().tolist())
-        paired.append(y.tolist() == (-x).tolist())
+        rows_used.extend(x.flatten().tolist())
+        labels_fit.append(y.tolist() == (-x).tolist())
         return len(x)
 
-    returned = epoch(step, X, -X, case["size"], np.random.default_rng(case["_key"]))
+    returned = epoch(step, X, -X, case["size"], rng_of(case))
     return {
         "returned, where a step returns its batch's size": returned,
-        "each row is used once": sorted(seen) == list(range(case["rows"])),
-        "shuffled": seen != sorted(seen),
-        "each input has its own label": all(paired),
+        "each row is used once": sorted(rows_used) == list(range(case["rows"])),
+        "shuffled": rows_used != sorted(rows_used),
+        "each input has its own label": all(labels_fit),
     }
 
 
@@ -131,10 +175,10 @@ EXERCISES = [
         title="a labelled set",
         function="labelled_set",
         minutes=10,
-        probe=probe_set,
+        probe=probe_labelled_set,
         parts=[
-            Part("the inputs", 1, set_sizes(900, "inputs")),
-            Part("the labels", 1, set_sizes(60, "labels")),
+            Part("the inputs", points=1, cases=partial(set_sizes, least=900, about="inputs")),
+            Part("the labels", points=1, cases=partial(set_sizes, least=60, about="labels")),
         ],
     ),
     Exercise(
@@ -144,8 +188,16 @@ EXERCISES = [
         minutes=10,
         probe=probe_regression,
         parts=[
-            Part("an exact fit", 1, fits(2, 1, False)),
-            Part("the closest fit", 1, fits(3, 3, True)),
+            Part(
+                "an exact fit",
+                points=1,
+                cases=partial(linear_data, inputs=2, outputs=1, noisy=False),
+            ),
+            Part(
+                "the closest fit",
+                points=1,
+                cases=partial(linear_data, inputs=3, outputs=3, noisy=True),
+            ),
         ],
     ),
     Exercise(
@@ -153,16 +205,22 @@ EXERCISES = [
         title="a first network",
         function="make_network",
         minutes=5,
-        probe=probe_network,
-        parts=[Part("its layers", 1, sizes), Part("its outputs", 1, weights_to_try)],
+        probe=probe_make_network,
+        parts=[
+            Part("its layers", points=1, cases=layer_sizes),
+            Part("its outputs", points=1, cases=one_unit_networks),
+        ],
     ),
     Exercise(
         id="10.4",
         title="a training step",
         function="training_step",
         minutes=10,
-        probe=probe_step,
-        parts=[Part("one step", 2, examples(1)), Part("a second step", 1, examples(2))],
+        probe=probe_training_step,
+        parts=[
+            Part("one step", points=2, cases=partial(training_steps, steps=1)),
+            Part("a second step", points=1, cases=partial(training_steps, steps=2)),
+        ],
     ),
     Exercise(
         id="10.5",
@@ -170,6 +228,9 @@ EXERCISES = [
         function="epoch",
         minutes=10,
         probe=probe_epoch,
-        parts=[Part("whole batches", 2, passes(0)), Part("a smaller last batch", 1, passes(3))],
+        parts=[
+            Part("whole batches", points=2, cases=partial(epochs, left_over=0)),
+            Part("a smaller last batch", points=1, cases=partial(epochs, left_over=3)),
+        ],
     ),
 ]

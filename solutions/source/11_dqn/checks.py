@@ -1,101 +1,171 @@
 """The exercises of 11_dqn."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, new_key, with_each
-from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.cases import new_key, with_entries
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.probing import rng_of, state_of
 from puzzlekit.games.suika import Pile
 
-from ..common import tensors
-from ..common.suika_piles import GAME, heap, pile_of
+from ..common.suika_piles import GAME, pile_of, random_heap
+from ..common.tensors import (
+    IDENTITY,
+    LEARNING_RATE,
+    batch_of,
+    linear_layer,
+    optimizer_for,
+    random_transitions,
+    report_targets,
+    tensor,
+)
 
-SAME = np.eye(3).tolist()
-SAMPLES = 300
+# 11.1: a replay buffer
+
+SAMPLES = 300  # enough to draw every move that a buffer holds
+REWARD = 2  # its index in a Transition, which a buffer may have stored as a plain tuple
 
 
-def fillings(extra: int) -> Cases:
-    def one(dice: Dice) -> Case:
+def buffers(dice: Dice, overflow: int) -> list[Case]:
+    """Two buffers, to which about `overflow` more moves are added than they can hold."""
+    cases = []
+    for _ in range(2):
         capacity = 6 + dice.below(5)
-        added = capacity + extra + dice.below(3)
-        return {"capacity": capacity, "moves added": added, "count": 3, "_key": new_key(dice)}
+        added = capacity + overflow + dice.below(3)
+        cases.append(
+            {"capacity": capacity, "moves added": added, "count": 3, "_key": new_key(dice)}
+        )
+    return cases
 
-    return lambda dice: [one(dice), one(dice)]
 
-
-def probe_buffer(make: Function, case: Case) -> Answer:
+def probe_replay_buffer(buffer_class: Function, case: Case) -> Answer:
+    """A buffer's length, and which moves its samples hold. Each move's reward is its number."""
     from puzzlekit.agents.dqn import Transition  # which loads PyTorch
 
-    buffer, rng = make(case["capacity"]), np.random.default_rng(case["_key"])
+    def numbers_in(sample: Any) -> Any:
+        if isinstance(sample, Transition):  # a batch, in place of a list of moves
+            return sample.reward
+        return [move[REWARD] for move in sample]
+
+    buffer = buffer_class(case["capacity"])
     for number in range(1, case["moves added"] + 1):
-        buffer.add(Transition(np.zeros(2), 0, number, np.zeros(2), False))
+        buffer.add(
+            Transition(np.zeros(2), action=0, reward=number, next_inputs=np.zeros(2), done=False)
+        )
+    rng = rng_of(case)
     samples = [buffer.sample(case["count"], rng) for _ in range(SAMPLES)]
-    drawn = [s.reward if isinstance(s, Transition) else [move[2] for move in s] for s in samples]
+    drawn = [numbers_in(sample) for sample in samples]
     return {
         "length": len(buffer),
-        "sizes of the samples": sorted(set(map(len, drawn))),
-        "moves ever drawn, numbered from 1": sorted({int(n) for sample in drawn for n in sample}),
+        "sizes of the samples": sorted({len(numbers) for numbers in drawn}),
+        "moves ever drawn, numbered from 1": sorted({int(n) for numbers in drawn for n in numbers}),
     }
 
 
-def batches(done: list[int], **more: Any) -> Cases:
-    def one(dice: Dice, gamma: float) -> Case:
-        moves = tensors.some_moves(dice, len(done), done)
-        return {"the network": "returns its inputs", **moves, "gamma": gamma, **more}
+# 11.2: the targets
 
-    return lambda dice: [one(dice, 0.5), one(dice, 0.25), one(dice, 0.75)]
+
+def batches(dice: Dice, done: list[int]) -> list[Case]:
+    """Three batches with different discounts, in which the moves with a 1 in `done` end a game."""
+    return [
+        {"the network": "returns its inputs", **random_transitions(dice, done), "gamma": gamma}
+        for gamma in (0.5, 0.25, 0.75)
+    ]
+
+
+def batches_for_gradients(dice: Dice) -> list[Case]:
+    """Batches of one move, whose target must also carry no gradient."""
+    return with_entries(batches(dice, done=[0]), _slopes=True)
 
 
 def probe_targets(targets: Function, case: Case) -> Answer:
-    result = targets(tensors.layer(SAME), tensors.batch_of(case), case["gamma"])
-    return None if result is None else tensors.labels(result, case)
+    """The targets of the case's batch, from a network that returns its inputs."""
+    return report_targets(targets(linear_layer(IDENTITY), batch_of(case), case["gamma"]), case)
 
 
-def steps(moves: int, count: int) -> Cases:
-    def one(dice: Dice) -> Case:
-        drawn = tensors.some_moves(dice, moves)
-        goals = [10 + 2 * number + dice.below(2) for number in range(moves)]
-        shown = {"inputs": drawn.pop("inputs"), "action": drawn.pop("action"), "targets": goals}
-        about = {
+# 11.3: a DQN's training step
+
+
+def training_steps(dice: Dice, moves: int, steps: int) -> list[Case]:
+    """Four batches of so many moves, each to be trained on for so many steps."""
+    cases = []
+    for _ in range(4):
+        batch = random_transitions(dice, done=[0] * moves)
+        case = {
             "the network": "starts by returning its inputs",
             "the loss": "half the mean squared error",
+            "inputs": batch["inputs"],
+            "action": batch["action"],
+            "targets": [10 + 2 * number + dice.below(2) for number in range(moves)],
+            "rate": LEARNING_RATE,
+            "steps": steps,
+            # A step has no use for these fields of its batch.
+            "_rest": {name: batch[name] for name in ("reward", "next_inputs", "done")},
         }
-        return about | shown | {"rate": tensors.RATE, "steps": count, "_rest": drawn}
+        cases.append(case)
+    return cases
 
-    return lambda dice: [one(dice) for _ in range(4)]
+
+def half_mean_squared_error(a: Any, b: Any) -> Any:
+    """A loss that is none of PyTorch's own, which shows up a step that ignores the one it gets."""
+    return ((a - b) ** 2).mean() / 2
 
 
-def probe_step(training_step: Function, case: Case) -> Answer:
-    network, batch = tensors.layer(SAME), tensors.batch_of(case | case["_rest"])
-    data = tensors.descent(network), lambda a, b: ((a - b) ** 2).mean() / 2, batch
-    goals = tensors.tensor(case["targets"])
-    losses = [training_step(network, *data, goals) for _ in range(case["steps"])]
+def probe_training_step(training_step: Function, case: Case) -> Answer:
+    """The loss that the last step returns, and the weights that it leaves."""
+    network = linear_layer(IDENTITY)
+    optimizer = optimizer_for(network)
+    batch = batch_of(case | case["_rest"])
+    targets = tensor(case["targets"])
+    losses = [
+        training_step(network, optimizer, half_mean_squared_error, batch, targets)
+        for _ in range(case["steps"])
+    ]
     return {"loss": losses[-1], "weights": network.weight.tolist()}
 
 
-def views(simple: bool) -> Cases:
-    """Piles on which no slice has a tie, and a slice shows the held type."""
+# 11.4: the view from above
 
-    def fits(pile: Pile, slices: int) -> bool:
-        view = np.array(pile.top_view)
-        parts = (view * (view == pile.held) if simple else view).reshape(slices, -1)
-        tops = [Counter(part.tolist()).most_common(2) for part in parts]
-        tied = any(len(top) == 2 and top[0][1] - top[1][1] < 3 for top in tops)
-        return not tied and any(top[0][0] == pile.held for top in tops)
-
-    def one(dice: Dice, slices: int) -> Case:
-        while not fits(pile := pile_of(heap(dice, 4 + slices // 5), 3 + dice.below(3)), slices):
-            pass
-        return {"_game": GAME, "state": str(pile), "slices": slices}
-
-    return with_each(lambda dice: [one(dice, n) for n in (5, 10, 10, 20)], simple=[simple])
+CLEAR_LEAD = 3  # pixels by which a slice's commonest type must lead, so that no tie is near
 
 
-def probe_view(top_view: Function, case: Case) -> Answer:
-    return top_view(game_of(case).parse(case["state"]), case["slices"], case["simple"])
+def has_clear_view(pile: Pile, slices: int, simple: bool) -> bool:
+    """Whether each slice has a clear commonest type, and in some slice that is the held type."""
+    view = np.array(pile.top_view)
+    if simple:
+        view[view != pile.held] = 0
+    commonest_types = []
+    for types in view.reshape(slices, -1).tolist():
+        (commonest, pixels), *others = Counter(types).most_common()
+        if any(pixels - other_pixels < CLEAR_LEAD for _, other_pixels in others):
+            return False
+        commonest_types.append(commonest)
+    return pile.held in commonest_types
+
+
+def views(dice: Dice, simple: bool) -> list[Case]:
+    """Piles with a clear view, to be cut into ever more slices."""
+
+    def pile_for(slices: int) -> Pile:
+        while True:
+            heap = random_heap(dice, size=4 + slices // 5)
+            pile = pile_of(heap, held=3 + dice.below(3))
+            if has_clear_view(pile, slices, simple):
+                return pile
+
+    return [
+        {"_game": GAME, "state": str(pile_for(slices)), "slices": slices, "simple": simple}
+        for slices in (5, 10, 10, 20)
+    ]
+
+
+def probe_top_view(top_view: Function, case: Case) -> Answer:
+    """The network's inputs for the case's pile."""
+    return top_view(state_of(case), case["slices"], case["simple"])
 
 
 EXERCISES = [
@@ -104,10 +174,10 @@ EXERCISES = [
         title="a replay buffer",
         function="ReplayBuffer",
         minutes=10,
-        probe=probe_buffer,
+        probe=probe_replay_buffer,
         parts=[
-            Part("with room to spare", 1, fillings(-3)),
-            Part("once it is full", 2, fillings(3)),
+            Part("with room to spare", points=1, cases=partial(buffers, overflow=-3)),
+            Part("once it is full", points=2, cases=partial(buffers, overflow=3)),
         ],
     ),
     Exercise(
@@ -117,9 +187,9 @@ EXERCISES = [
         minutes=10,
         probe=probe_targets,
         parts=[
-            Part("games that go on", 2, batches([0, 0])),
-            Part("games that end", 1, batches([1, 0, 1, 0])),
-            Part("right, and with no slopes", 1, batches([0], _slopes=True)),
+            Part("games that go on", points=2, cases=partial(batches, done=[0, 0])),
+            Part("games that end", points=1, cases=partial(batches, done=[1, 0, 1, 0])),
+            Part("right, and with no slopes", points=1, cases=batches_for_gradients),
         ],
     ),
     Exercise(
@@ -127,15 +197,21 @@ EXERCISES = [
         title="a DQN's training step",
         function="training_step",
         minutes=15,
-        probe=probe_step,
-        parts=[Part("a batch", 2, steps(2, 1)), Part("a second step", 1, steps(1, 2))],
+        probe=probe_training_step,
+        parts=[
+            Part("a batch", points=2, cases=partial(training_steps, moves=2, steps=1)),
+            Part("a second step", points=1, cases=partial(training_steps, moves=1, steps=2)),
+        ],
     ),
     Exercise(
         id="11.4",
         title="the view from above",
         function="top_view",
         minutes=10,
-        probe=probe_view,
-        parts=[Part("the normal view", 2, views(False)), Part("the simple view", 1, views(True))],
+        probe=probe_top_view,
+        parts=[
+            Part("the normal view", points=2, cases=partial(views, simple=False)),
+            Part("the simple view", points=1, cases=partial(views, simple=True)),
+        ],
     ),
 ]

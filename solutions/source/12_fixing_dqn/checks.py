@@ -1,110 +1,193 @@
 """The exercises of 12_fixing_dqn."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both
-from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.cases import with_entries
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.probing import state_of
 from puzzlekit.course.checking.stand_ins import worked_answer
-from puzzlekit.games.suika import landings
-from puzzlekit.games.suika.rules import TENTHS
+from puzzlekit.games.suika import Pile
 
-from ..common import tensors
-from ..common.suika_piles import GAME, HEIGHT, RADII, heap, pile_of
+from ..common.suika_piles import GAME, HEIGHT, TENTHS, pile_of, radius_of, random_heap
+from ..common.tensors import (
+    IDENTITY,
+    batch_of,
+    linear_layer,
+    random_integers,
+    random_transitions,
+    report_targets,
+    tensor,
+    tensor_to_list,
+)
 
-SAME, REVERSED = np.eye(3).tolist(), np.eye(3)[::-1].tolist()
+worked_relative_inputs = worked_answer("12.1")
+
+# 12.1: relative inputs
 
 
-relative_inputs = worked_answer("12.1")
+class Fall(NamedTuple):
+    """What a circle meets as it falls straight down."""
+
+    hits_twin: bool
+    hits_larger: bool
+    hits_smaller: bool
+    offsets: list[float]  # how far aside each circle in its way is, in radii of that circle
 
 
-def falls(wanted: Callable[[Any, list[float]], object], count: int = 3) -> Cases:
-    """`wanted` gets the kit's answer, and how far aside each circle in the way is, in radii."""
+def fall_at(pile: Pile, x: int, radius: float) -> Fall:
+    """What a circle of this radius meets if it is dropped at x."""
+    _, twin, larger, smaller = worked_relative_inputs(pile, x, radius, HEIGHT)
+    in_the_way = [circle for circle in pile.circles if abs(circle.x - x) < circle.radius + radius]
+    offsets = [abs(circle.x - x) / circle.radius for circle in in_the_way]
+    return Fall(twin > 0, larger > 0, smaller > 0, offsets)
 
-    def one(dice: Dice) -> Case:
+
+def grazes(pile: Pile, x: int, radius: float) -> bool:
+    """Whether a drop at x hits or misses some circle so narrowly that rounding could decide."""
+    return any(abs(abs(circle.x - x) - circle.radius - radius) < 0.5 for circle in pile.circles)
+
+
+def drops(dice: Dice, where: Callable[[Fall], bool], count: int = 2) -> list[Case]:
+    """Drops whose falls meet the condition `where`, on the smallest pile first."""
+
+    def one_drop() -> Case:
         while True:
-            pile = pile_of(dice.shuffled(heap(dice, 3 + dice.below(7))), 1 + dice.below(5))
-            radius = round(RADII[pile.held] / TENTHS, 1)
+            heap = dice.shuffled(random_heap(dice, size=3 + dice.below(7)))
+            pile = pile_of(heap, held=1 + dice.below(5))
+            radius = radius_of(pile.held) / TENTHS
             for x in dice.shuffled(range(40, 460, 20)):
-                gaps = [(abs(c.x - x), c.radius) for c in pile.circles]
-                grazes = any(abs(gap - r - radius) < 0.5 for gap, r in gaps)
-                in_the_way = [gap / r for gap, r in gaps if gap < r + radius]
-                if not grazes and wanted(relative_inputs(pile, x, radius, HEIGHT), in_the_way):
-                    drawn = {"_game": GAME, "state": str(pile)}
-                    return drawn | {"x": x, "radius": radius, "rim": HEIGHT}
+                if not grazes(pile, x, radius) and where(fall_at(pile, x, radius)):
+                    return {"_game": GAME, "state": str(pile), "x": x, "radius": radius}
 
-    return lambda dice: sorted((one(dice) for _ in range(count)), key=lambda c: len(c["state"]))
+    cases = [one_drop() for _ in range(count)]
+    cases.sort(key=lambda case: len(case["state"]))
+    return with_entries(cases, rim=HEIGHT)
 
 
-def hits(column: int) -> Cases:
-    return falls(lambda row, ways: len(ways) == 1 and row[column], 2)
+def drops_to_the_floor(dice: Dice) -> list[Case]:
+    """Drops with no circle in their way."""
+    return drops(dice, where=lambda fall: not fall.offsets)
 
 
-GLANCES = falls(lambda row, ways: len(ways) == 1 and ways[0] > 1 and row[landings.HITS_SMALLER], 2)
+def drops_on_one_circle(dice: Dice) -> list[Case]:
+    """Drops on a twin, on a larger circle, and on a smaller one that is not under their centre."""
+
+    def hits_a_twin(fall: Fall) -> bool:
+        return len(fall.offsets) == 1 and fall.hits_twin
+
+    def hits_a_larger(fall: Fall) -> bool:
+        return len(fall.offsets) == 1 and fall.hits_larger
+
+    def clips_a_smaller(fall: Fall) -> bool:
+        return len(fall.offsets) == 1 and fall.hits_smaller and fall.offsets[0] > 1
+
+    return drops(dice, hits_a_twin) + drops(dice, hits_a_larger) + drops(dice, clips_a_smaller)
 
 
-def probe_inputs(relative_inputs: Function, case: Case) -> Answer:
-    row = relative_inputs(
-        game_of(case).parse(case["state"]), case["x"], case["radius"], case["rim"]
-    )
-    return None if row is None else list(map(float, row))
+def drops_on_several_circles(dice: Dice) -> list[Case]:
+    """Drops with three or more circles in their way."""
+    return drops(dice, where=lambda fall: len(fall.offsets) >= 3, count=6)
 
 
-def positions(dueling: bool) -> Cases:
-    def one(dice: Dice, count: int) -> Case:
-        layers = {"body": "doubles each input", "advantage": "the first unit less the second"}
-        head = {"value": "the sum of the units" if dueling else None}
-        return layers | head | {"inputs": tensors.numbers(dice, count, 4, 2, most=5)}
-
-    return lambda dice: [one(dice, 1), one(dice, 2), one(dice, 4)]
+def probe_relative_inputs(relative_inputs: Function, case: Case) -> Answer:
+    """The inputs for the case's drop, as floats, so that True and 1 are both right."""
+    inputs = relative_inputs(state_of(case), case["x"], case["radius"], case["rim"])
+    return None if inputs is None else [float(value) for value in inputs]
 
 
-def probe_values(q_values: Function, case: Case) -> Answer:
-    body, advantage = tensors.layer([[2, 0], [0, 2]]), tensors.layer([[1, -1]])
-    value = tensors.layer([[1, 1]]) if case["value"] else None
-    result = q_values(body, advantage, value, tensors.tensor(case["inputs"]))
-    return None if result is None else tensors.listed(result)
+# 12.2: one network for every place
 
 
-def pairs(layers: int) -> Cases:
-    def one(dice: Dice, tau: float) -> Case:
-        slow = tensors.numbers(dice, layers, 2)
-        quick = (np.array(tensors.numbers(dice, layers, 2)) + 16).tolist()
-        return {"the target's weights": slow, "the network's weights": quick, "tau": tau}
+def batches_of_places(dice: Dice, dueling: bool) -> list[Case]:
+    """Batches of one, two and four positions, each with two inputs for each of four places."""
+    return [
+        {
+            "body": "doubles each input",
+            "advantage": "the first unit less the second",
+            "value": "the sum of the units" if dueling else None,
+            "inputs": random_integers(dice, shape=(positions, 4, 2), most=5),
+        }
+        for positions in (1, 2, 4)
+    ]
 
-    return lambda dice: [one(dice, 0.25), one(dice, 0.125)]
+
+def probe_q_values(q_values: Function, case: Case) -> Answer:
+    """The rows of Q, from the layers that the case describes."""
+    body = linear_layer([[2, 0], [0, 2]])
+    advantage = linear_layer([[1, -1]])
+    value = linear_layer([[1, 1]]) if case["value"] else None
+    result = q_values(body, advantage, value, tensor(case["inputs"]))
+    return None if result is None else tensor_to_list(result)
+
+
+# 12.3: a target network
+
+TARGET_WEIGHTS = "the target's weights"
+NETWORK_WEIGHTS = "the network's weights"
+
+
+def pairs_of_networks(dice: Dice, layers: int) -> list[Case]:
+    """A target and a network that is far from it, with two weights in each of so many layers."""
+    cases = []
+    for tau in (0.25, 0.125):
+        target = random_integers(dice, shape=(layers, 2))
+        network = (np.array(random_integers(dice, shape=(layers, 2))) + 16).tolist()
+        cases.append({TARGET_WEIGHTS: target, NETWORK_WEIGHTS: network, "tau": tau})
+    return cases
+
+
+def network_with(weights: list[list[int]]) -> Any:
+    """A network with a layer for each row of weights. It has parameters, but cannot be run."""
+    import torch
+
+    return torch.nn.ModuleList(linear_layer([row]) for row in weights)
+
+
+def weights_of(network: Any) -> list[list[float]]:
+    """A row of weights for each layer of a network."""
+    return [parameter.flatten().tolist() for parameter in network.parameters()]
 
 
 def probe_follow(follow: Function, case: Case) -> Answer:
-    import torch
-
-    names = "the target's weights", "the network's weights"
-    models = [torch.nn.ModuleList(tensors.layer([row]) for row in case[name]) for name in names]
-    follow(*models, case["tau"])
-    after = ([p.flatten().tolist() for p in model.parameters()] for model in models)
-    return dict(zip(names, after, strict=True))
+    """The weights of both networks afterwards, of which only the target's should have moved."""
+    target = network_with(case[TARGET_WEIGHTS])
+    network = network_with(case[NETWORK_WEIGHTS])
+    follow(target, network, case["tau"])
+    return {TARGET_WEIGHTS: weights_of(target), NETWORK_WEIGHTS: weights_of(network)}
 
 
-def disagreements(done: list[int], **more: Any) -> Cases:
-    """The best next action is never the middle one, so the two networks pick differently."""
+# 12.4: double Q
 
-    def one(dice: Dice, gamma: float) -> Case:
-        moves = tensors.some_moves(dice, len(done), done)
-        rows = [sorted(row) for row in moves["next_inputs"]]
-        moves["next_inputs"] = [[a, b, c][:: 1 - 2 * dice.below(2)] for a, b, c in rows]
-        about = {"network": "returns its inputs", "target": "returns them reversed and doubled"}
-        return about | moves | {"gamma": gamma, **more}
-
-    return lambda dice: [one(dice, 0.5), one(dice, 0.25), one(dice, 0.75)]
+REVERSE_AND_DOUBLE = [[0, 0, 2], [0, 2, 0], [2, 0, 0]]
 
 
-def probe_double(double_targets: Function, case: Case) -> Answer:
-    networks = tensors.layer(SAME), tensors.layer((2 * np.array(REVERSED)).tolist())
-    result = double_targets(*networks, tensors.batch_of(case), case["gamma"])
-    return None if result is None else tensors.labels(result, case)
+def batches(dice: Dice, done: list[int]) -> list[Case]:
+    """Batches whose best next action is never the middle one, so the two networks disagree."""
+    networks = {"network": "returns its inputs", "target": "returns them reversed and doubled"}
+    cases = []
+    for gamma in (0.5, 0.25, 0.75):
+        batch = random_transitions(dice, done)
+        for row in batch["next_inputs"]:
+            row.sort(reverse=dice.below(2) == 1)
+        cases.append({**networks, **batch, "gamma": gamma})
+    return cases
+
+
+def batches_for_gradients(dice: Dice) -> list[Case]:
+    """Batches of one move, whose target must also carry no gradient."""
+    return with_entries(batches(dice, done=[0]), _slopes=True)
+
+
+def probe_double_targets(double_targets: Function, case: Case) -> Answer:
+    """The targets of the case's batch, from the two networks that it describes."""
+    network = linear_layer(IDENTITY)
+    target = linear_layer(REVERSE_AND_DOUBLE)
+    return report_targets(double_targets(network, target, batch_of(case), case["gamma"]), case)
 
 
 EXERCISES = [
@@ -113,15 +196,11 @@ EXERCISES = [
         title="relative inputs",
         function="relative_inputs",
         minutes=20,
-        probe=probe_inputs,
+        probe=probe_relative_inputs,
         parts=[
-            Part("the floor", 1, falls(lambda row, ways: not ways, 2)),
-            Part(
-                "one circle in the way",
-                2,
-                both(both(hits(landings.HITS_TWIN), hits(landings.HITS_LARGER)), GLANCES),
-            ),
-            Part("several", 1, falls(lambda row, ways: len(ways) > 2, 6)),
+            Part("the floor", points=1, cases=drops_to_the_floor),
+            Part("one circle in the way", points=2, cases=drops_on_one_circle),
+            Part("several", points=1, cases=drops_on_several_circles),
         ],
     ),
     Exercise(
@@ -129,10 +208,10 @@ EXERCISES = [
         title="one network for every place",
         function="q_values",
         minutes=15,
-        probe=probe_values,
+        probe=probe_q_values,
         parts=[
-            Part("shared weights", 1, positions(False)),
-            Part("a dueling head", 2, positions(True)),
+            Part("shared weights", points=1, cases=partial(batches_of_places, dueling=False)),
+            Part("a dueling head", points=2, cases=partial(batches_of_places, dueling=True)),
         ],
     ),
     Exercise(
@@ -141,18 +220,21 @@ EXERCISES = [
         function="follow",
         minutes=10,
         probe=probe_follow,
-        parts=[Part("one layer", 1, pairs(1)), Part("every layer", 1, pairs(3))],
+        parts=[
+            Part("one layer", points=1, cases=partial(pairs_of_networks, layers=1)),
+            Part("every layer", points=1, cases=partial(pairs_of_networks, layers=3)),
+        ],
     ),
     Exercise(
         id="12.4",
         title="double Q",
         function="double_targets",
         minutes=10,
-        probe=probe_double,
+        probe=probe_double_targets,
         parts=[
-            Part("games that go on", 2, disagreements([0, 0])),
-            Part("games that end", 1, disagreements([1, 0, 1, 0])),
-            Part("right, and with no slopes", 1, disagreements([0], _slopes=True)),
+            Part("games that go on", points=2, cases=partial(batches, done=[0, 0])),
+            Part("games that end", points=1, cases=partial(batches, done=[1, 0, 1, 0])),
+            Part("right, and with no slopes", points=1, cases=batches_for_gradients),
         ],
     ),
 ]

@@ -1,215 +1,440 @@
 """The exercises of 13_monte_carlo."""
 
+import math
 from collections import Counter
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice, key_of
 from puzzlekit.course.checking.cases import (
-    Cases,
-    both,
-    finished,
-    made_up,
-    playable,
-    positions,
-    with_each,
+    is_finished,
+    is_playable,
+    random_positions,
+    with_alternating,
+    with_entries,
 )
-from puzzlekit.course.checking.exercise import (
-    Answer,
-    Case,
-    Exercise,
-    Function,
-    Part,
-    Roughly,
-    game_of,
-)
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.probing import arbitrary_value, rng_of, state_of
+from puzzlekit.course.checking.statistical_parts import Roughly
 from puzzlekit.game import AnyGame
-from puzzlekit.games.suika import Pile, study
-from puzzlekit.games.suika.state import over_twins
 
 from ..common.suika_piles import (
-    close_heights,
-    close_touches,
-    drops,
-    losing_drop,
-    with_twins,
+    GAME,
+    SMALLEST_RADIUS,
+    TENTHS,
+    WIDTH,
+    ExactCircle,
+    Heap,
+    dropped_anywhere,
+    on_the_floor,
+    on_top_of,
+    pile_of,
+    piles_with_twins,
+    radius_of,
+    random_heap,
+    visible_twin_xs,
 )
 
-Generator = np.random.Generator
-MINI, ROLLOUTS = "2048-mini", 1200
+MINI = "2048-mini"
 SAME_LUCK = "Every try gets the same luck. Pass `rng` on to `step`."
 
-
-def games_under_way(dice: Dice) -> list[Case]:
-    young = positions(MINI, lambda game, state: sum(state.tiles) <= 6, 2)
-    late = positions(MINI, lambda game, state: sum(state.tiles) >= 24 and playable(game, state), 2)
-    return with_each(both(young, late), rollouts=[ROLLOUTS], _range=[100])(dice)
+# 13.1: a rollout
 
 
-def probe_rollout(rollout: Function, case: Case) -> Answer:
-    game, rng = game_of(case), np.random.default_rng(case["_key"])
-    state = game.parse(case["state"])
-    if "rollouts" not in case:
-        return rollout(game, state, rng)
-    if "_range" in case:
-        return np.mean([rollout(game, state, rng) for _ in range(case["rollouts"])])
-    watched = Watched(game)
-    for _ in range(case["rollouts"]):
-        watched.first = True
-        rollout(watched, state, rng)
-    if len(watched.keys) == 1:
-        raise RuntimeError(SAME_LUCK)
-    rarest = min(watched.firsts[after] for _, after, _ in game.afterstates(state))
-    fair = rarest > case["rollouts"] / 12
-    return {"every legal move is often the first": fair}
+def early_and_late_boards(dice: Dice) -> list[Case]:
+    """Small boards from which the mean of many rollouts is compared."""
+
+    def is_early(game: AnyGame, state: Any) -> bool:
+        return bool(sum(state.tiles) <= 6)
+
+    def is_late(game: AnyGame, state: Any) -> bool:
+        return sum(state.tiles) >= 24 and is_playable(game, state)
+
+    early = random_positions(dice, MINI, where=is_early, count=2)
+    late = random_positions(dice, MINI, where=is_late, count=2)
+    return with_entries(early + late, rollouts=1200, _range=100)
 
 
-class Watched:
-    """A game that counts the first afterstate of each rollout."""
+def boards_with_a_choice(dice: Dice) -> list[Case]:
+    """Small boards with several legal moves, from which the first moves are counted."""
+    cases = random_positions(
+        dice, MINI, where=lambda game, state: len(game.actions(state)) > 1, count=2
+    )
+    return with_entries(cases, rollouts=200)
+
+
+def finished_boards(dice: Dice) -> list[Case]:
+    """Boards with no legal move, for which one rollout is enough."""
+    return random_positions(dice, "2048", where=is_finished, count=2)
+
+
+class RecordingGame:
+    """A game that records each rollout's first afterstate, and all the keys that chance gets."""
 
     def __init__(self, game: AnyGame) -> None:
-        self._game, self.first, self.firsts = game, True, Counter[Any]()
-        self.keys: set[int] = set()
+        self._game = game
+        self.at_first_move = True
+        self.first_afterstates: Counter[Any] = Counter()
+        self.keys_used: set[int] = set()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._game, name)
 
     def chance(self, after: Any, rng: Any) -> Any:
-        self.firsts[after] += self.first
-        self.first = False
-        self.keys.add(key := key_of(rng))
+        if self.at_first_move:
+            self.first_afterstates[after] += 1
+            self.at_first_move = False
+        key = key_of(rng)
+        self.keys_used.add(key)
         return self._game.chance(after, key)
 
     def step(self, state: Any, action: Any, rng: Any) -> Any:
         after, reward = self._game.afterstate(state, action)
-        return self.chance(after, rng)[0], reward
+        next_state, _ = self.chance(after, rng)
+        return next_state, reward
 
 
-def probe_values(move_values: Function, case: Case) -> Answer:
-    """Its `rollout` gives 100, 400, 0 in turn for the states that each move can lead to."""
-    game, calls, seen = game_of(case), Counter[Any](), set()
-    state = game.parse(case["state"])
-    move_to = {
-        s: a for a, after, _ in game.afterstates(state) for _, s, _ in game.outcomes(after) or ()
-    }
+def first_moves_are_random(rollout: Function, case: Case) -> bool:
+    """Whether every legal move begins a fair share of many rollouts."""
+    game = RecordingGame(game_of(case))
+    state = state_of(case)
+    rng = rng_of(case)
+    for _ in range(case["rollouts"]):
+        game.at_first_move = True
+        rollout(game, state, rng)
+    if len(game.keys_used) == 1:
+        raise RuntimeError(SAME_LUCK)
+    rarest = min(game.first_afterstates[after] for _, after, _ in game.afterstates(state))
+    return bool(rarest > case["rollouts"] / 12)
 
-    def rollout(game: AnyGame, start: Any, rng: Generator) -> float:
-        if start not in move_to:
+
+def probe_rollout(rollout: Function, case: Case) -> Answer:
+    """The result of one rollout, the mean of many, or whether their first moves are random."""
+    game = game_of(case)
+    state = state_of(case)
+    rng = rng_of(case)
+    if "rollouts" not in case:
+        return rollout(game, state, rng)
+    if "_range" in case:
+        return np.mean([rollout(game, state, rng) for _ in range(case["rollouts"])])
+    return {"every legal move is often the first": first_moves_are_random(rollout, case)}
+
+
+# 13.2: the worth of each move
+
+MANY_ROLLOUTS = 30  # enough for a move to meet more than one new tile
+
+
+def next_states(game: AnyGame, state: Any) -> list[tuple[Any, Any]]:
+    """An (action, next state) for each way in which each legal move can turn out."""
+    return [
+        (action, next_state)
+        for action, after, _ in game.afterstates(state)
+        for _, next_state, _ in game.outcomes(after) or ()
+    ]
+
+
+def has_distinct_moves(game: AnyGame, state: Any) -> bool:
+    """Whether some move earns points, there is room for luck, and no two moves share an outcome."""
+    rewards = [reward for _, _, reward in game.afterstates(state)]
+    if not any(rewards):
+        return False
+    outcomes = [next_state for _, next_state in next_states(game, state)]
+    return len(outcomes) > 3 * len(rewards) and len(set(outcomes)) == len(outcomes)
+
+
+def boards_to_value(dice: Dice, rollouts: list[int]) -> list[Case]:
+    """Boards on which a next state tells which move was made, with each count in turn."""
+    cases = random_positions(dice, "2048", where=has_distinct_moves, count=4)
+    return with_alternating(cases, rollouts=rollouts)
+
+
+def probe_move_values(move_values: Function, case: Case) -> Answer:
+    """The moves' values from a fake `rollout`; or, with many rollouts, whether luck varies."""
+    game = game_of(case)
+    state = state_of(case)
+    action_before = {next_state: action for action, next_state in next_states(game, state)}
+    calls: Counter[Any] = Counter()
+    starts = set()
+
+    def rollout(game: AnyGame, start: Any, rng: Any) -> float:
+        """An arbitrary value for the move, plus 100, 400 and 0 in turn."""
+        if start not in action_before:
             raise RuntimeError("A rollout starts from the state that `game.step` returns.")
-        calls[move_to[start]] += 1
-        seen.add(start)
-        return 100.0 * (calls[move_to[start]] % 3) ** 2 + made_up(case, move_to[start])
+        action = action_before[start]
+        extra = (100.0, 400.0, 0.0)[calls[action] % 3]
+        calls[action] += 1
+        starts.add(start)
+        return arbitrary_value(case, action) + extra
 
-    values = move_values(
-        game, state, case["rollouts"], rollout, np.random.default_rng(case["_key"])
-    )
-    if case["rollouts"] > 20:
-        return {"each rollout gets its own new tile": len(seen) > len(values)}
+    values = move_values(game, state, case["rollouts"], rollout, rng_of(case))
+    if case["rollouts"] >= MANY_ROLLOUTS:
+        return {"each rollout gets its own new tile": len(starts) > len(values)}
     return {action: values[action] for action in sorted(values)}
 
 
-def distinct_moves(game: AnyGame, state: Any) -> bool:
-    """Some move earns points, and no state can follow two different moves."""
-    options = game.afterstates(state)
-    following = [s for _, after, _ in options for _, s, _ in game.outcomes(after) or ()]
-    rewarding = any(reward for *_, reward in options)
-    return rewarding and len(set(following)) == len(following) > 3 * len(options)
+# 13.3: the study's evaluation
+
+TOUCHING = 1  # pixel: the largest gap that counts as a touch
 
 
-def probe_reward(turn_reward: Function, case: Case) -> Answer:
-    game = game_of(case)
-    return turn_reward(game.parse(case["state"]), game.parse(case["next_state"]))
+class Turn(NamedTuple):
+    """The circles before and after a drop, and the type that was dropped."""
+
+    before: Heap
+    after: Heap
+    held: int
 
 
-def merged(before: Pile, after: Pile) -> bool:
-    return len(after.circles) <= len(before.circles)
+def case_of(turn: Turn) -> Case:
+    """The case that has a turn's two piles as its state and its next state."""
+    state = pile_of(turn.before, turn.held)
+    next_state = pile_of(turn.after, held=2)
+    return {"_game": GAME, "state": str(state), "next_state": str(next_state)}
 
 
-def chained(before: Pile, after: Pile) -> bool:
-    return len(after.circles) < len(before.circles)
+def height_of(heap: Heap) -> float:
+    """The height of the highest point of any circle, in pixels."""
+    return max(circle.y / TENTHS + SMALLEST_RADIUS * circle.type for circle in heap)
 
 
-def touches(count: int, merges: bool) -> Cases:
-    def wanted(before: Pile, after: Pile) -> bool:
-        touched = min(1, study.successors_touched(after))
-        return touched == count and merged(before, after) == merges
+def gap_between(one: ExactCircle, other: ExactCircle) -> float:
+    """The distance between the edges of two circles, in pixels."""
+    between_centres = math.dist((one.x, one.y), (other.x, other.y))
+    return (between_centres - radius_of(one.type) - radius_of(other.type)) / TENTHS
 
-    return drops(wanted, 4)
+
+def touches_next_type(heap: Heap) -> bool:
+    """Whether the last circle touches one of the next larger type."""
+    *others, last = heap
+    next_type = [other for other in others if other.type == last.type + 1]
+    return any(gap_between(other, last) <= TOUCHING for other in next_type)
+
+
+def has_doubtful_touch(heap: Heap) -> bool:
+    """Whether the last circle is so near the limit of a touch that rounding could decide."""
+    *others, last = heap
+    return any(abs(gap_between(other, last) - TOUCHING) <= 0.01 for other in others)
+
+
+def turns_on_one_heap(dice: Dice) -> Iterator[Turn]:
+    """Several turns that start from one heap, which is slower to make than they are."""
+    heap = random_heap(dice, size=2 + dice.below(7))
+    for held in range(1, 6):
+        remaining = list(heap)
+        grown = held
+        while dice.below(3) > 0:  # it merges, two times in three, for as long as it has a twin
+            twins = [circle for circle in remaining if circle.type == grown]
+            if not twins:
+                break
+            remaining.remove(twins[-1])
+            grown += 1
+        for _ in range(3):
+            dropped = dropped_anywhere(dice, remaining, grown)
+            yield Turn(before=heap, after=[*remaining, dropped], held=held)
+
+
+def random_drops(dice: Dice, where: Callable[[Turn], bool], count: int) -> list[Case]:
+    """Drops that meet the condition `where`. Half clearly raise the pile, and half do not."""
+
+    def one_turn(raises_pile: bool) -> Turn:
+        while True:
+            for turn in turns_on_one_heap(dice):
+                rise = height_of(turn.after) - height_of(turn.before)
+                rise_fits = rise > 3 if raises_pile else rise <= 0
+                if rise_fits and where(turn) and not has_doubtful_touch(turn.after):
+                    return turn
+
+    cases = [case_of(one_turn(raises_pile=number % 2 == 1)) for number in range(count)]
+    return sorted(cases, key=lambda case: len(case["state"]))
+
+
+def drops_that(dice: Dice, merge: bool, touch: bool) -> list[Case]:
+    """Four drops that do or do not merge, and then do or do not touch the next type."""
+
+    def fits(turn: Turn) -> bool:
+        merged = len(turn.after) <= len(turn.before)
+        return merged == merge and touches_next_type(turn.after) == touch
+
+    return random_drops(dice, where=fits, count=4)
+
+
+def borderline_heights(dice: Dice) -> list[Case]:
+    """An empty box; rises just under and over a pixel; and a higher centre with a lower top."""
+    x = TENTHS * (60 + dice.below(100))
+    held = 1 + dice.below(2)
+    large = on_the_floor(7, x)
+    medium = on_the_floor(4, x + 200 * TENTHS)
+    far_aside = on_the_floor(held, x + 300 * TENTHS)
+    changes = [
+        ([], [far_aside]),
+        ([large], [large._replace(y=large.y + 6), far_aside]),
+        ([large], [large._replace(y=large.y + 16), far_aside]),
+        ([large, medium], [large, medium, on_top_of(medium, held)]),
+    ]
+    return [case_of(Turn(before, after, held)) for before, after in changes]
+
+
+def borderline_touches(dice: Dice) -> list[Case]:
+    """A drop between two circles: with gaps just under and over a pixel, and of other types."""
+    x = TENTHS * (200 + dice.below(100))
+    held = 2 + dice.below(4)
+    dropped = on_the_floor(held, x)
+
+    def on_the_right(circle_type: int, gap: int = 0) -> ExactCircle:
+        between_centres = radius_of(held) + radius_of(circle_type) + gap
+        up = radius_of(circle_type) - radius_of(held)
+        return on_the_floor(circle_type, x + math.isqrt(between_centres**2 - up**2))
+
+    def on_the_left(circle_type: int, gap: int = 0) -> ExactCircle:
+        aside = on_the_right(circle_type, gap).x - x
+        return on_the_floor(circle_type, x - aside)
+
+    neighbours = [
+        [on_the_left(held + 1), on_the_right(held + 1)],
+        [on_the_left(held + 1, gap=6), on_the_right(held + 1, gap=16)],
+        [on_the_left(held - 1), on_the_right(held + 2)],
+    ]
+    return [case_of(Turn(pair, [*pair, dropped], held)) for pair in neighbours]
+
+
+def height_drops(dice: Dice) -> list[Case]:
+    """Drops whose reward depends on the height alone."""
+    return drops_that(dice, merge=False, touch=False) + borderline_heights(dice)
+
+
+def merging_drops(dice: Dice) -> list[Case]:
+    """Drops that merge; and then some that are sure to merge more than once."""
+
+    def is_chain(turn: Turn) -> bool:
+        return len(turn.after) < len(turn.before)
+
+    return drops_that(dice, merge=True, touch=False) + random_drops(dice, where=is_chain, count=2)
+
+
+def touching_drops(dice: Dice) -> list[Case]:
+    """Drops that end on or near a circle of the next type, without a merge and after one."""
+    cases = borderline_touches(dice)
+    cases += drops_that(dice, merge=False, touch=True)
+    cases += drops_that(dice, merge=True, touch=True)
+    return cases
+
+
+def drop_that_loses(dice: Dice) -> list[Case]:
+    """A drop that loses, and so leaves the pile as it was."""
+    heap = random_heap(dice, size=5)
+    held = 1 + dice.below(5)
+    state = pile_of(heap, held)
+    next_state = pile_of(heap, held, lost=True)
+    return [{"_game": GAME, "state": str(state), "next_state": str(next_state)}]
+
+
+def probe_turn_reward(turn_reward: Function, case: Case) -> Answer:
+    """The reward of the drop from the case's state to its next state."""
+    return turn_reward(state_of(case), state_of(case, "next_state"))
+
+
+# 13.4: four candidate rules
+
+
+def candidate_piles(dice: Dice, rule: str) -> list[Case]:
+    """Piles with some twins in sight; with none; and with more than there is room for."""
+    roomy = piles_with_twins(dice, least=1, most=4) + piles_with_twins(dice, least=0, most=0)
+    crowded = piles_with_twins(dice, least=3, most=4, count=2)
+    cases = with_alternating(roomy, count=[5, 10, 7]) + with_alternating(crowded, count=[2, 1])
+    return with_entries(cases, rule=rule)
+
+
+def is_near(x: int, xs: list[int]) -> bool:
+    """Whether x is within a pixel of one of the xs, as a twin's x may be rounded either way."""
+    return any(abs(x - other) <= 1 for other in xs)
 
 
 def probe_candidates(candidates: Function, case: Case) -> Answer:
-    state, rng = game_of(case).parse(case["state"]), np.random.default_rng(case["_key"])
-    lists = [list(candidates(state, case["rule"], case["count"], rng)) for _ in range(30)]
-    if not all(x == int(x) and 0 <= x < 500 for found in lists for x in found):
+    """The drops of the rule "steps"; or, for a rule with luck, facts about those of many calls."""
+    state = state_of(case)
+    rng = rng_of(case)
+    results = [list(candidates(state, case["rule"], case["count"], rng)) for _ in range(30)]
+    if not all(x == int(x) and 0 <= x < WIDTH for xs in results for x in xs):
         raise ValueError("A drop is a whole number from 0 to 499.")
     if case["rule"] == "steps":
-        return sorted(lists[0])
-    twins = over_twins(state)
+        return sorted(results[0])
 
-    def has(x: int, found: list[int]) -> bool:
-        return any(abs(x - other) <= 1 for other in found)
-
-    others = [sorted(x for x in found if not has(x, twins)) for found in lists]
+    twins = visible_twin_xs(state)
+    twins_tried = [sum(is_near(twin, xs) for twin in twins) for xs in results]
+    other_drops = [sorted(x for x in xs if not is_near(x, twins)) for xs in results]
+    halves = {x // (WIDTH // 2) for xs in other_drops for x in xs}
     return {
-        "how many": sorted({len(found) for found in lists}),
-        "twins always tried": min(sum(has(x, found) for x in twins) for found in lists),
-        "halves of the box with other places": len({x // 250 for found in others for x in found}),
-        "those change from call to call": len(set(map(tuple, others))) > 1,
-        "several of them in one list": any(len(set(found)) > 1 for found in others),
+        "how many": sorted({len(xs) for xs in results}),
+        "twins always tried": min(twins_tried),
+        "halves of the box with other places": len(halves),
+        "those change from call to call": len({tuple(xs) for xs in other_drops}) > 1,
+        "several of them in one list": any(len(set(xs)) > 1 for xs in other_drops),
     }
 
 
-def by_rule(rule: str) -> Cases:
-    """Some twins in sight; none; and more than there is room for."""
-    roomy = with_each(both(with_twins(1, 4), with_twins(0, 0)), count=[5, 10, 7])
-    return with_each(both(roomy, with_each(with_twins(3, 4, 2), count=[2, 1])), rule=[rule])
-
-
-class Ledger:
-    """Stands in for the model. Its states are the drops made so far, and each is worth a tenth."""
-
-    def __init__(self, loses_at: int) -> None:
-        self.loses_at, self.keys = loses_at, list[int]()
-
-    def step(self, state: "Drops", action: int, rng: Generator) -> tuple["Drops", int]:
-        if state.lost:
-            raise RuntimeError("The game is over, so there is no second drop.")
-        self.keys.append(key_of(rng))
-        following = Drops([*state, int(action)])
-        following.lost = len(following) == self.loses_at
-        return following, 7
-
-    def actions(self, state: "Drops") -> range:
-        return range(0 if state.lost else 500)
+# 13.5: a two-turn look
 
 
 class Drops(list[int]):
+    """A state of the fake model: the x of each drop so far."""
+
     lost = False
 
 
-def plans(turns: int, loses_at: int) -> Cases:
-    return lambda dice: [
-        {"x": 20 + 20 * dice.below(20), "turns": turns, "the drop that loses": loses_at or "none"}
+class FakeModel:
+    """A model with no physics, which only lists the drops, and records the key of each."""
+
+    def __init__(self, losing_drop: int | str) -> None:
+        self.losing_drop = losing_drop  # 1 for the first, 2 for the second, or "none"
+        self.keys_used: list[int] = []
+
+    def step(self, state: Drops, action: int, rng: Any) -> tuple[Drops, int]:
+        if state.lost:
+            raise RuntimeError("The game is over, so there is no second drop.")
+        self.keys_used.append(key_of(rng))
+        next_state = Drops([*state, int(action)])
+        next_state.lost = len(next_state) == self.losing_drop
+        return next_state, 7  # the game's own points, which a right answer ignores
+
+    def actions(self, state: Drops) -> range:
+        return range(0 if state.lost else WIDTH)
+
+
+def simulations(dice: Dice, turns: int, losing_drops: list[int | str]) -> list[Case]:
+    """Three first drops for each choice of the drop that loses."""
+    return [
+        {"x": 20 + 20 * dice.below(20), "turns": turns, "the drop that loses": losing}
+        for losing in losing_drops
         for _ in range(3)
     ]
 
 
 def probe_simulate(simulate: Function, case: Case) -> Answer:
+    """The reward of a future in the fake model, where a drop earns a tenth of its x."""
+    model = FakeModel(case["the drop that loses"])
+
     def turn_reward(before: Drops, after: Drops) -> float:
         if list(after[:-1]) != list(before):
             raise RuntimeError("Give `turn_reward` the states just before and just after one drop.")
         return after[-1] / 10
 
-    model = Ledger(case["the drop that loses"])
-    given = case["x"], case["turns"], turn_reward, lambda state, rng: 50 + sum(state) // 2
-    results = [simulate(model, Drops(), *given, np.random.default_rng(seed)) for seed in (0, 1)]
-    if len(set(model.keys)) < len(model.keys):
+    def second_drop(state: Drops, rng: Any) -> int:
+        return 50 + sum(state) // 2
+
+    def reward_with(seed: int) -> Any:
+        rng = np.random.default_rng(seed)
+        return simulate(model, Drops(), case["x"], case["turns"], turn_reward, second_drop, rng)
+
+    reward = reward_with(seed=0)
+    reward_with(seed=1)  # only to see that another generator gives the model other keys
+    if len(set(model.keys_used)) < len(model.keys_used):
         raise RuntimeError(SAME_LUCK)
-    return results[0]
+    return reward
 
-
-MOVES = positions("2048", distinct_moves, 4)
 
 EXERCISES = [
     Exercise(
@@ -219,13 +444,9 @@ EXERCISES = [
         minutes=5,
         probe=probe_rollout,
         parts=[
-            Roughly("the mean of many", 1, games_under_way, 0.04),
-            Part(
-                "random moves",
-                1,
-                with_each(positions(MINI, lambda g, s: len(g.actions(s)) > 1, 2), rollouts=[200]),
-            ),
-            Part("the game is over", 1, positions("2048", finished, 2)),
+            Roughly("the mean of many", points=1, cases=early_and_late_boards, tolerance=0.04),
+            Part("random moves", points=1, cases=boards_with_a_choice),
+            Part("the game is over", points=1, cases=finished_boards),
         ],
     ),
     Exercise(
@@ -233,10 +454,14 @@ EXERCISES = [
         title="the worth of each move",
         function="move_values",
         minutes=10,
-        probe=probe_values,
+        probe=probe_move_values,
         parts=[
-            Part("the means", 2, with_each(MOVES, rollouts=[1, 3, 6])),
-            Part("new luck each time", 1, with_each(MOVES, rollouts=[30])),
+            Part("the means", points=2, cases=partial(boards_to_value, rollouts=[1, 3, 6])),
+            Part(
+                "new luck each time",
+                points=1,
+                cases=partial(boards_to_value, rollouts=[MANY_ROLLOUTS]),
+            ),
         ],
     ),
     Exercise(
@@ -244,12 +469,12 @@ EXERCISES = [
         title="the study's evaluation",
         function="turn_reward",
         minutes=15,
-        probe=probe_reward,
+        probe=probe_turn_reward,
         parts=[
-            Part("the height", 1, both(touches(0, merges=False), close_heights)),
-            Part("merges", 1, both(touches(0, merges=True), drops(chained, 2))),
-            Part("touches", 1, both(close_touches, both(touches(1, False), touches(1, True)))),
-            Part("losing", 1, losing_drop),
+            Part("the height", points=1, cases=height_drops),
+            Part("merges", points=1, cases=merging_drops),
+            Part("touches", points=1, cases=touching_drops),
+            Part("losing", points=1, cases=drop_that_loses),
         ],
     ),
     Exercise(
@@ -258,7 +483,12 @@ EXERCISES = [
         function="candidates",
         minutes=15,
         probe=probe_candidates,
-        parts=[Part(rule.replace("_", " "), 1, by_rule(rule)) for rule in study.CANDIDATE_RULES],
+        parts=[
+            Part("random", points=1, cases=partial(candidate_piles, rule="random")),
+            Part("steps", points=1, cases=partial(candidate_piles, rule="steps")),
+            Part("type matching", points=1, cases=partial(candidate_piles, rule="type_matching")),
+            Part("combined", points=1, cases=partial(candidate_piles, rule="combined")),
+        ],
     ),
     Exercise(
         id="13.5",
@@ -267,9 +497,15 @@ EXERCISES = [
         minutes=10,
         probe=probe_simulate,
         parts=[
-            Part("one turn", 1, plans(1, 0)),
-            Part("two turns", 1, both(plans(2, 0), plans(2, 2))),
-            Part("the first drop loses", 1, plans(2, 1)),
+            Part("one turn", points=1, cases=partial(simulations, turns=1, losing_drops=["none"])),
+            Part(
+                "two turns", points=1, cases=partial(simulations, turns=2, losing_drops=["none", 2])
+            ),
+            Part(
+                "the first drop loses",
+                points=1,
+                cases=partial(simulations, turns=2, losing_drops=[1]),
+            ),
         ],
     ),
 ]

@@ -1,137 +1,216 @@
 """The exercises of 14_mcts."""
 
-import math
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from puzzlekit.agents.mcts import Node
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both, positions, with_each
+from puzzlekit.course.checking.cases import random_positions, with_alternating
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
-from puzzlekit.game import AnyGame
+from puzzlekit.course.checking.probing import rng_of, state_of
+from puzzlekit.game import AnyGame, make
 
-TWO, THREE = "sushigo:players=2,rounds=1,open=true", "sushigo:players=3,rounds=1,open=true"
+TWO_PLAYERS = "sushigo:players=2,rounds=1,open=true"
+THREE_PLAYERS = "sushigo:players=3,rounds=1,open=true"
+
+# 14.1: one-step look-ahead
+
+NIGIRI = ("egg", "salmon", "squid")  # the cards that score as soon as they are picked
 
 
-def turns(spec: str, seat: int, cards: range = range(3, 7), count: int = 3) -> Cases:
-    """This seat is to pick, and can score at once. There are no chopsticks."""
+def turns(dice: Dice, spec: str, seat: int, hand_sizes: range, count: int) -> list[Case]:
+    """Deals with no chopsticks, in which this seat is to pick, has a choice, and can score."""
 
-    def wanted(game: AnyGame, state: Any) -> bool:
+    def fits(game: AnyGame, state: Any) -> bool:
         hand = state.hands[seat]
-        plain = not any("chopsticks" in row for row in (*state.tables, *state.hands))
-        scores = {"egg", "salmon", "squid"} & set(hand) and len(set(hand)) > 1
-        return bool(plain and scores and len(hand) in cards and game.player(state) == seat)
+        if game.player(state) != seat or len(hand) not in hand_sizes:
+            return False
+        if any("chopsticks" in cards for cards in (*state.tables, *state.hands)):
+            return False
+        return len(set(hand)) > 1 and any(card in NIGIRI for card in hand)
 
-    return positions(spec, wanted, count)
-
-
-def probe_look(look_ahead: Function, case: Case) -> Answer:
-    game = game_of(case)
-    return look_ahead(game, game.parse(case["state"]), np.random.default_rng(case["_key"]))
+    return random_positions(dice, spec, where=fits, count=count)
 
 
-def upper_bounds(means: Any, pulls: Any, k: float, power: float = 0.5) -> Any:
-    with np.errstate(all="ignore"):
-        bonus = k * (np.log(np.sum(pulls)) / np.array(pulls)) ** power
-    return np.where(np.equal(pulls, 0), math.inf, means + bonus)
+def turns_of_two_seats(dice: Dice, spec: str) -> list[Case]:
+    """Three turns of seat 0, and three of seat 1, with three to six cards in hand."""
+    cases = []
+    for seat in (0, 1):
+        cases += turns(dice, spec, seat, hand_sizes=range(3, 7), count=3)
+    return cases
 
 
-def arms(explores: bool) -> Cases:
-    """One arm is clearly ahead. Between them, the cases need k and the square root."""
-
-    def one(dice: Dice, k: float, other_rule: tuple[float, float]) -> Case:
-        while True:
-            means = [dice.below(20) / 20 for _ in range(3)]
-            pulls = [1 + dice.below(40) for _ in range(3)]
-            bounds = upper_bounds(means, pulls, k)
-            best, clear = bounds.argmax(), np.diff(np.sort(bounds))[-1] > 0.01
-            differs = best != upper_bounds(means, pulls, *other_rule).argmax()
-            if clear and differs and (means[best] < max(means)) == explores:
-                return {"means": means, "pulls": pulls, "k": k}
-
-    rules = (
-        [(2, (1, 0.5)), (1, (1, 1)), (3, (1, 0.5))]
-        if explores
-        else [(0.3, (1, 0.5)), (0, (1, 0.5))]
-    )
-    return lambda dice: [one(dice, *rule) for rule in rules * 3]
+def probe_look_ahead(look_ahead: Function, case: Case) -> Answer:
+    """The score that each pick leads to."""
+    return look_ahead(game_of(case), state_of(case), rng_of(case))
 
 
-def well_tried(dice: Dice) -> list[Case]:
-    return [{"means": [1.0, 0.3], "pulls": [90 + dice.below(5), 10], "k": 1.5}]
+# 14.2: UCB
 
 
-def fresh_arms(dice: Dice) -> list[Case]:
-    rows = [dice.shuffled([(0.0, 0), (0.9, 1), (0.5, 4), (0.1, 2)]) for _ in range(5)]
-    return [{"means": [m for m, _ in row], "pulls": [n for _, n in row], "k": 1} for row in rows]
+class Formula(NamedTuple):
+    """A variant of UCB, whose bonus is k * (ln(all pulls) / the arm's pulls) ** power."""
+
+    k: float
+    power: float = 0.5
+
+    def bounds(self, means: list[float], pulls: list[int]) -> Any:
+        """Each arm's mean plus its bonus."""
+        bonuses = self.k * (np.log(sum(pulls)) / np.array(pulls)) ** self.power
+        return np.array(means) + bonuses
+
+
+WITHOUT_K = Formula(k=1)
+WITHOUT_SQUARE_ROOT = Formula(k=1, power=1)
+
+
+def three_arms(dice: Dice, k: float, mistaken: Formula, explores: bool) -> Case:
+    """Arms of which UCB clearly prefers one, and a mistaken formula another.
+
+    `explores` says whether UCB's choice has a lower mean than some other arm.
+    """
+    while True:
+        means = [dice.below(20) / 20 for _ in range(3)]
+        pulls = [1 + dice.below(40) for _ in range(3)]
+        bounds = Formula(k).bounds(means, pulls)
+        *_, runner_up, best = np.argsort(bounds)
+        is_clear = bounds[best] - bounds[runner_up] > 0.01
+        shows_mistake = mistaken.bounds(means, pulls).argmax() != best
+        has_lower_mean = means[best] < max(means)
+        if is_clear and shows_mistake and has_lower_mean == explores:
+            return {"means": means, "pulls": pulls, "k": k}
+
+
+def arms_to_exploit(dice: Dice) -> list[Case]:
+    """Arms of which the best so far is the one to pull; and last, one that is far ahead."""
+    cases = []
+    for _ in range(3):
+        cases.append(three_arms(dice, k=0.3, mistaken=WITHOUT_K, explores=False))
+        cases.append(three_arms(dice, k=0, mistaken=WITHOUT_K, explores=False))
+    cases.append({"means": [1.0, 0.3], "pulls": [90 + dice.below(5), 10], "k": 1.5})
+    return cases
+
+
+def arms_to_explore(dice: Dice) -> list[Case]:
+    """Arms of which the one to pull is not the best so far."""
+    cases = []
+    for _ in range(3):
+        cases.append(three_arms(dice, k=2, mistaken=WITHOUT_K, explores=True))
+        cases.append(three_arms(dice, k=1, mistaken=WITHOUT_SQUARE_ROOT, explores=True))
+        cases.append(three_arms(dice, k=3, mistaken=WITHOUT_K, explores=True))
+    return cases
+
+
+def arms_with_a_new_one(dice: Dice) -> list[Case]:
+    """The same four arms in five orders. One of them has never been pulled."""
+    cases = []
+    for _ in range(5):
+        arms = dice.shuffled([(0.0, 0), (0.9, 1), (0.5, 4), (0.1, 2)])
+        means = [mean for mean, _ in arms]
+        pulls = [count for _, count in arms]
+        cases.append({"means": means, "pulls": pulls, "k": 1})
+    return cases
 
 
 def probe_ucb(ucb: Function, case: Case) -> Answer:
+    """The index of the arm to pull."""
     return ucb(list(case["means"]), list(case["pulls"]), case["k"])
 
 
+# 14.3: select and expand
+
+FULL_LEVELS = "levels with no untried move"
+
+
+def trees(dice: Dice, full_levels: list[int], hand_sizes: range = range(4, 8)) -> list[Case]:
+    """Roots of trees, with each number of fully expanded levels in turn."""
+    cases = turns(dice, TWO_PLAYERS, seat=0, hand_sizes=hand_sizes, count=4)
+    return with_alternating(cases, **{FULL_LEVELS: full_levels})
+
+
+def add_children(game: AnyGame, node: Node, count: int) -> None:
+    """Expand so many of a node's untried actions."""
+    for _ in range(count):
+        action = node.untried.pop()
+        next_state, _ = game.step(node.state, action, 0)
+        Node(game, next_state, parent=node, action=action)
+
+
+def grow_tree(game: AnyGame, root: Node, full_levels: int) -> Node:
+    """Expand nodes fully along their last children, and then half of one, which is returned."""
+    node = root
+    for _ in range(full_levels):
+        add_children(game, node, count=len(node.untried))
+        if node.children:
+            node = node.children[-1]
+    add_children(game, node, count=len(node.untried) // 2)
+    return node
+
+
+def depth_of(node: Node) -> int:
+    """The number of moves from the root to a node."""
+    return 1 + depth_of(node.parent) if node.parent else 0
+
+
 def probe_descend(descend: Function, case: Case) -> Answer:
-    """The tree is full down to some depth, along its last children, which `choose` takes."""
+    """Facts about the leaf that is reached, when `choose` always takes the last child."""
     game = game_of(case)
-    root = node = Node(game, game.parse(case["state"]))
-    for depth in range(case["levels with no untried move"] + 1):
-        for _ in range(
-            len(node.untried)
-            if depth < case["levels with no untried move"]
-            else len(node.untried) // 2
-        ):
-            action = node.untried.pop()
-            Node(game, game.step(node.state, action, 0)[0], node, action)
-        node = (
-            node.children[-1]
-            if node.children and depth < case["levels with no untried move"]
-            else node
-        )
-    untried, children = list(node.untried), len(node.children)
-    leaf = descend(game, root, lambda parent: parent.children[-1], np.random.default_rng(0))
+    root = Node(game, state_of(case))
+    end = grow_tree(game, root, case[FULL_LEVELS])  # where selection should stop
+    untried_before = list(end.untried)
+    children_before = len(end.children)
+
+    def choose(parent: Node) -> Node:
+        return parent.children[-1]
+
+    leaf = descend(game, root, choose, np.random.default_rng(0))
     if not isinstance(leaf, Node):
         return leaf
-    if not untried:
-        return {"it returns the node where the game is over": leaf is node and not node.children}
-    fits = leaf.action in untried and leaf.state == game.step(node.state, leaf.action, 0)[0]
+    if not untried_before:
+        return {"it returns the node where the game is over": leaf is end and not end.children}
+    follows = False
+    if leaf.action in untried_before:
+        next_state, _ = game.step(end.state, leaf.action, 0)
+        follows = leaf.state == next_state
     return {
-        "depth of the leaf": len(path_from(leaf)) - 1,
-        "its parent is the first node with an untried move": leaf.parent is node,
-        "its state follows from such a move": fits,
-        "children added there": len(node.children) - children,
-        "moves that stay untried there": len(node.untried),
+        "depth of the leaf": depth_of(leaf),
+        "its parent is the first node with an untried move": leaf.parent is end,
+        "its state follows from such a move": follows,
+        "children added there": len(end.children) - children_before,
+        "moves that stay untried there": len(end.untried),
     }
 
 
-def path_from(leaf: Node) -> list[Node]:
-    return [leaf, *(path_from(leaf.parent) if leaf.parent else [])]
+# 14.4: back up
 
 
-def lines(players: int) -> Cases:
-    def one(dice: Dice, me: int) -> Case:
-        movers = [(me + step) % players for step in range(players + 1 + dice.below(2))]
-        return {"movers, from the top": movers, "me": me, "values": [1 + dice.below(9), 10]}
-
-    return lambda dice: [one(dice, 0), one(dice, 1)]
+def paths(dice: Dice, players: int) -> list[Case]:
+    """For two seats: a path in which every seat moves, and two values to back up along it."""
+    cases = []
+    for me in (0, 1):
+        length = players + 1 + dice.below(2)
+        movers = [(me + step) % players for step in range(length)]
+        cases.append({"movers, from the top": movers, "me": me, "values": [1 + dice.below(9), 10]})
+    return cases
 
 
 def probe_back_up(back_up: Function, case: Case) -> Answer:
-    game = game_of({"_game": TWO})
-    nodes = [Node(game, game.start(0))]
+    """The visits and totals along a path, of whose nodes only the movers matter."""
+    game = make(TWO_PLAYERS)
+    root = Node(game, game.start(0))
+    path = [root]
     for mover in case["movers, from the top"]:
-        nodes.append(Node(game, nodes[0].state, nodes[-1]))
-        nodes[-1].mover = mover
+        node = Node(game, root.state, parent=path[-1])
+        node.mover = mover
+        path.append(node)
     for value in case["values"]:
-        back_up(nodes[-1], value, case["me"])
+        back_up(path[-1], value, case["me"])
     return {
-        "visits, from the root": [n.visits for n in nodes],
-        "totals, below it": [n.total for n in nodes[1:]],
+        "visits, from the root": [node.visits for node in path],
+        "totals, below it": [node.total for node in path[1:]],
     }
-
-
-def trees(levels: list[int], cards: range = range(4, 8)) -> Cases:
-    return with_each(turns(TWO, 0, cards, 4), **{"levels with no untried move": levels})
 
 
 EXERCISES = [
@@ -140,10 +219,10 @@ EXERCISES = [
         title="one-step look-ahead",
         function="look_ahead",
         minutes=15,
-        probe=probe_look,
+        probe=probe_look_ahead,
         parts=[
-            Part("two players", 2, both(turns(TWO, 0), turns(TWO, 1))),
-            Part("three players", 1, both(turns(THREE, 0), turns(THREE, 1))),
+            Part("two players", points=2, cases=partial(turns_of_two_seats, spec=TWO_PLAYERS)),
+            Part("three players", points=1, cases=partial(turns_of_two_seats, spec=THREE_PLAYERS)),
         ],
     ),
     Exercise(
@@ -153,9 +232,9 @@ EXERCISES = [
         minutes=10,
         probe=probe_ucb,
         parts=[
-            Part("cashing in", 1, both(arms(explores=False), well_tried)),
-            Part("exploring", 1, arms(explores=True)),
-            Part("an arm that is new", 1, fresh_arms),
+            Part("cashing in", points=1, cases=arms_to_exploit),
+            Part("exploring", points=1, cases=arms_to_explore),
+            Part("an arm that is new", points=1, cases=arms_with_a_new_one),
         ],
     ),
     Exercise(
@@ -165,9 +244,13 @@ EXERCISES = [
         minutes=20,
         probe=probe_descend,
         parts=[
-            Part("at the root", 1, trees([0])),
-            Part("further down", 2, trees([1, 2, 3])),
-            Part("the game is over", 1, trees([9], range(2, 3))),
+            Part("at the root", points=1, cases=partial(trees, full_levels=[0])),
+            Part("further down", points=2, cases=partial(trees, full_levels=[1, 2, 3])),
+            Part(
+                "the game is over",
+                points=1,
+                cases=partial(trees, full_levels=[9], hand_sizes=range(2, 3)),
+            ),
         ],
     ),
     Exercise(
@@ -176,6 +259,9 @@ EXERCISES = [
         function="back_up",
         minutes=10,
         probe=probe_back_up,
-        parts=[Part("two players", 1, lines(2)), Part("four players", 1, lines(4))],
+        parts=[
+            Part("two players", points=1, cases=partial(paths, players=2)),
+            Part("four players", points=1, cases=partial(paths, players=4)),
+        ],
     ),
 ]

@@ -2,98 +2,151 @@
 
 import copy
 from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, new_key
-from puzzlekit.course.checking.exercise import (
-    Answer,
-    ByDistribution,
-    Case,
-    Exercise,
-    Function,
-    Part,
-)
+from puzzlekit.course.checking.cases import new_key, one_of, with_entries
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
+from puzzlekit.course.checking.probing import rng_of
+from puzzlekit.course.checking.statistical_parts import ByDistribution
 
-KINDS = ("tempura", "sashimi", "dumpling", "maki2", "egg", "squid", "wasabi")
-DRAWS = 2000
+SET_CARDS = ("tempura", "sashimi")
+OTHER_CARDS = ("dumpling", "maki2", "egg", "squid", "wasabi")
+CARDS = SET_CARDS + OTHER_CARDS
+
+# 15.1: card memory
 
 
-def some(dice: Dice, count: int, kinds: tuple[str, ...] = KINDS) -> list[str]:
-    return [kinds[dice.below(len(kinds))] for _ in range(count)]
+def random_cards(dice: Dice, count: int, kinds: Sequence[str] = CARDS) -> list[str]:
+    """So many cards of these kinds, of which any may come more than once."""
+    return [one_of(dice, kinds) for _ in range(count)]
 
 
-def turns(seen: int, taken: int) -> Cases:
-    def one(dice: Dice, players: int) -> Case:
-        hands = [some(dice, 3) for _ in range(players)]
+def turns(dice: Dice, hands_known: int, chopsticks: bool = False) -> list[Case]:
+    """A turn each for three, four and five players. With chopsticks, seat 1 takes two cards.
+
+    Every hand holds some card twice, which shows up an answer that removes all copies of a pick.
+    """
+    cases = []
+    for players in (3, 4, 5):
+        hands = [random_cards(dice, count=3) for _ in range(players)]
         hands = [dice.shuffled([*hand, hand[0]]) for hand in hands]
-        picks = ["+".join(hand[: taken if seat == 1 else 1]) for seat, hand in enumerate(hands)]
-        return {"known": [h if s < seen else None for s, h in enumerate(hands)], "picks": picks}
+        picks = [hand[0] for hand in hands]
+        if chopsticks:
+            picks[1] = "+".join(hands[1][:2])
+        known = [hand if seat < hands_known else None for seat, hand in enumerate(hands)]
+        cases.append({"known": known, "picks": picks})
+    return cases
 
-    return lambda dice: [one(dice, 3), one(dice, 4), one(dice, 5)]
 
-
-def probe_pass(pass_hands: Function, case: Case) -> Answer:
+def probe_pass_hands(pass_hands: Function, case: Case) -> Answer:
+    """The next turn's hands, each sorted; and `known` too, if the function has changed it."""
     known = copy.deepcopy(case["known"])
     passed = pass_hands(known, list(case["picks"]))
     if passed is None:
         return None
     hands = [None if hand is None else sorted(hand) for hand in passed]
-    return hands if known == case["known"] else {"hands": hands, "known was changed to": known}
+    if known != case["known"]:
+        return {"hands": hands, "known was changed to": known}
+    return hands
 
 
-def views(hidden: int, **more: Any) -> Cases:
-    def one(dice: Dice) -> Case:
-        rare, middling, common, gone, *others = dice.shuffled(KINDS)
+# 15.2: sampling a deal
+
+
+def views(dice: Dice, hand_size: int) -> list[Case]:
+    """Two views of three hands: one that is known, one that is not, and one with a known card."""
+    cases = []
+    for _ in range(2):
+        rare, middling, common, gone, *others = dice.shuffled(CARDS)
         unseen = {rare: 1, gone: 0, middling: 2 + dice.below(2), common: 7 + dice.below(3)}
-        hands = [others[:hidden], ["?"] * hidden, ["chopsticks", *["?"] * (hidden - 1)]]
-        return {"hands": hands, "unseen": unseen, "_key": new_key(dice), **more}
+        known = others[:hand_size]
+        unknown = ["?"] * hand_size
+        partly_known = ["chopsticks", *unknown[1:]]
+        hands = [known, unknown, partly_known]
+        cases.append({"hands": hands, "unseen": unseen, "_key": new_key(dice)})
+    return cases
 
-    return lambda dice: [one(dice), one(dice)]
+
+def one_hidden_card(dice: Dice) -> list[Case]:
+    """Views in which only seat 1's single card is hidden, to be sampled many times."""
+    return with_entries(views(dice, hand_size=1), draws=2000)
 
 
-def probe_sample(sample_hands: Function, case: Case) -> Answer:
-    rng, hands, unseen = np.random.default_rng(case["_key"]), case["hands"], case["unseen"]
+def compare_with_the_view(deals: list[Any], case: Case) -> Answer:
+    """Whether sampled deals agree with the hands and the unseen cards of the case."""
+    known_by_seat = [Counter(card for card in hand if card != "?") for hand in case["hands"]]
+    all_known = sum(known_by_seat, Counter())
+    known_cards_stay = within_unseen = True
+    for deal in deals:
+        all_cards = Counter(map(str, np.concatenate(deal)))
+        if not all_cards - all_known <= Counter(case["unseen"]):
+            within_unseen = False
+        for known, hand in zip(known_by_seat, deal, strict=False):
+            if not known <= Counter(hand):
+                known_cards_stay = False
+    return {
+        "sizes of the hands": sorted({tuple(map(len, deal)) for deal in deals}),
+        "known cards stay": known_cards_stay,
+        "no more of a card than are unseen": within_unseen,
+    }
+
+
+def probe_sample_hands(sample_hands: Function, case: Case) -> Answer:
+    """How often seat 1 gets each card, if the case has "draws"; or else whether deals are valid."""
+    rng = rng_of(case)
     deals = [
-        sample_hands(copy.deepcopy(hands), dict(unseen), rng) for _ in range(case.get("draws", 200))
+        sample_hands(copy.deepcopy(case["hands"]), dict(case["unseen"]), rng)
+        for _ in range(case.get("draws", 200))
     ]
     if deals[0] is None:
         return None
     if "draws" in case:
-        return {card: np.mean([card in deal[1] for deal in deals]) for card in unseen}
-    shown = [Counter(card for card in hand if card != "?") for hand in hands]
-    dealt = [Counter(map(str, np.concatenate(deal))) - sum(shown, Counter()) for deal in deals]
-    return {
-        "sizes of the hands": sorted({tuple(map(len, deal)) for deal in deals}),
-        "known cards stay": all(
-            s <= Counter(h) for deal in deals for s, h in zip(shown, deal, strict=False)
-        ),
-        "no more of a card than are unseen": all(cards <= Counter(unseen) for cards in dealt),
-    }
+        return {card: np.mean([card in deal[1] for deal in deals]) for card in case["unseen"]}
+    return compare_with_the_view(deals, case)
 
 
-def standings(dice: Dice) -> list[Case]:
+# 15.3: the basic and the zoomed heuristic
+
+
+def different_scores(dice: Dice) -> list[Case]:
+    """Four different scores, as each seat sees them."""
     scores = dice.shuffled(range(3, 40))[:4]
     return [{"scores": scores, "me": me} for me in (1, 2, 3, 0)]
 
 
-def level(dice: Dice) -> list[Case]:
+def equal_scores(dice: Dice) -> list[Case]:
+    """Four equal scores, above 0 and then at 0, which tempt an answer to divide by zero."""
     return [{"scores": [points] * 4, "me": 1} for points in (1 + dice.below(20), 0)]
 
 
-def tables(card: str, still_about: bool) -> Cases:
-    def one(dice: Dice, count: int) -> Case:
-        hands = [some(dice, 2, KINDS[2:]) for _ in range(3)]
-        hands[1 + dice.below(2)][0] = card if still_about else "egg"
-        return {"table": dice.shuffled([card] * count + some(dice, 2, KINDS[2:])), "hands": hands}
+def probe_basic_and_zoomed(basic_and_zoomed: Function, case: Case) -> Answer:
+    """Both heuristics, for a copy of the case's scores."""
+    return basic_and_zoomed(list(case["scores"]), case["me"])
 
-    return lambda dice: [one(dice, count) for count in (1, *dice.shuffled(range(2, 6)), 0)]
+
+# 15.4: the potential heuristic
+
+
+def tables(dice: Dice, card: str, in_a_hand: bool) -> list[Case]:
+    """Tables with from none to five of a card, of which another seat's hand may hold one more."""
+    cases = []
+    for count in (1, *dice.shuffled(range(2, 6)), 0):
+        hands = [random_cards(dice, count=2, kinds=OTHER_CARDS) for _ in range(3)]
+        other_seat = 1 + dice.below(2)
+        hands[other_seat][0] = card if in_a_hand else "egg"
+        table = [card] * count + random_cards(dice, count=2, kinds=OTHER_CARDS)
+        cases.append({"table": dice.shuffled(table), "hands": hands})
+    return cases
 
 
 def probe_potential(potential: Function, case: Case) -> Answer:
-    return potential(*copy.deepcopy((case["table"], case["hands"])))
+    """The potential, for copies of the case's table and hands."""
+    return potential(list(case["table"]), copy.deepcopy(case["hands"]))
 
 
 EXERCISES = [
@@ -102,11 +155,11 @@ EXERCISES = [
         title="card memory",
         function="pass_hands",
         minutes=15,
-        probe=probe_pass,
+        probe=probe_pass_hands,
         parts=[
-            Part("every hand is known", 1, turns(5, 1)),
-            Part("some are not", 1, turns(2, 1)),
-            Part("chopsticks", 1, turns(2, 2)),
+            Part("every hand is known", points=1, cases=partial(turns, hands_known=5)),
+            Part("some are not", points=1, cases=partial(turns, hands_known=2)),
+            Part("chopsticks", points=1, cases=partial(turns, hands_known=2, chopsticks=True)),
         ],
     ),
     Exercise(
@@ -114,10 +167,10 @@ EXERCISES = [
         title="sampling a deal",
         function="sample_hands",
         minutes=10,
-        probe=probe_sample,
+        probe=probe_sample_hands,
         parts=[
-            ByDistribution("how often seat 1 gets each card", 2, views(1, draws=DRAWS)),
-            Part("it agrees with what was seen", 1, views(3)),
+            ByDistribution("how often seat 1 gets each card", points=2, cases=one_hidden_card),
+            Part("it agrees with what was seen", points=1, cases=partial(views, hand_size=3)),
         ],
     ),
     Exercise(
@@ -125,8 +178,11 @@ EXERCISES = [
         title="the basic and the zoomed heuristic",
         function="basic_and_zoomed",
         minutes=5,
-        probe=lambda function, case: function(list(case["scores"]), case["me"]),
-        parts=[Part("different scores", 1, standings), Part("equal scores", 1, level)],
+        probe=probe_basic_and_zoomed,
+        parts=[
+            Part("different scores", points=1, cases=different_scores),
+            Part("equal scores", points=1, cases=equal_scores),
+        ],
     ),
     Exercise(
         id="15.4",
@@ -135,9 +191,13 @@ EXERCISES = [
         minutes=10,
         probe=probe_potential,
         parts=[
-            Part("tempura", 1, tables("tempura", True)),
-            Part("sashimi", 1, tables("sashimi", True)),
-            Part("none is left to take", 1, tables("sashimi", False)),
+            Part("tempura", points=1, cases=partial(tables, card="tempura", in_a_hand=True)),
+            Part("sashimi", points=1, cases=partial(tables, card="sashimi", in_a_hand=True)),
+            Part(
+                "none is left to take",
+                points=1,
+                cases=partial(tables, card="sashimi", in_a_hand=False),
+            ),
         ],
     ),
 ]

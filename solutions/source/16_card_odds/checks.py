@@ -1,61 +1,104 @@
 """The exercises of 16_card_odds."""
 
+from functools import partial
+
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part
 from puzzlekit.games.sushigo import CARDS, score_round
 
-
-def draws(dice: Dice) -> list[Case]:
-    pools = 5 + dice.below(3), 8, 60 + dice.below(40)
-    return [{"copies": 1 + dice.below(3), "pool": n, "drawn": 2 + dice.below(2)} for n in pools]
+# 16.1: the chance of a card
 
 
-def certainties(dice: Dice) -> list[Case]:
+def uncertain_draws(dice: Dice) -> list[Case]:
+    """A few cards drawn from two small pools and a large one, each with a few copies."""
+    pools = [5 + dice.below(3), 8, 60 + dice.below(40)]
+    return [
+        {"copies": 1 + dice.below(3), "pool": pool, "drawn": 2 + dice.below(2)} for pool in pools
+    ]
+
+
+def certain_draws(dice: Dice) -> list[Case]:
+    """Draws that must hold a copy, and draws that cannot."""
     pool = 4 + dice.below(5)
-    pairs = (0, 3), (2, pool - 1), (1, pool), (3, 0)
-    return [{"copies": copies, "pool": pool, "drawn": drawn} for copies, drawn in pairs]
+    return [
+        {"copies": 0, "pool": pool, "drawn": 3},
+        {"copies": 2, "pool": pool, "drawn": pool - 1},
+        {"copies": 1, "pool": pool, "drawn": pool},
+        {"copies": 3, "pool": pool, "drawn": 0},
+    ]
 
 
-def turns(*counts: int) -> Cases:
-    return lambda dice: [{"chances": [(6 + dice.below(4)) / 10 for _ in range(n)]} for n in counts]
+def probe_chance_of_one(chance_of_one: Function, case: Case) -> Answer:
+    """The chance that the case's draw holds a copy."""
+    return chance_of_one(case["copies"], case["pool"], case["drawn"])
 
 
-def sets(cost: float, longest: int) -> Cases:
-    def one(dice: Dice, card: str, held: int) -> Case:
-        cuts = sorted(dice.shuffled(range(1, 10))[: longest - 1])
-        distribution = (np.diff([0, *cuts, 10]) / 10).tolist()
-        return {"card": card, "held": held, "distribution": distribution, "cost": cost}
+# 16.2: how many chances
 
-    holdings = [("tempura", 1), ("sashimi", 1), ("sashimi", 2), ("dumpling", 2), ("tempura", 2)]
-    return lambda dice: [one(dice, *holding) for holding in holdings]
+
+def chance_lists(dice: Dice, turns: list[int]) -> list[Case]:
+    """For each number of turns, a chance from 0.6 to 0.9 for every turn."""
+    return [{"chances": [(6 + dice.below(4)) / 10 for _ in range(count)]} for count in turns]
+
+
+def probe_count_distribution(count_distribution: Function, case: Case) -> Answer:
+    """The distribution for a copy of the case's chances."""
+    return count_distribution(list(case["chances"]))
+
+
+# 16.3: dynamic probabilistic scoring
+
+HOLDINGS = [("tempura", 1), ("sashimi", 1), ("sashimi", 2), ("dumpling", 2), ("tempura", 2)]
+
+
+def random_distribution(dice: Dice, outcomes: int) -> list[float]:
+    """So many probabilities, in whole tenths, that add up to 1."""
+    cuts = sorted(dice.shuffled(range(1, 10))[: outcomes - 1])
+    return [float(tenths / 10) for tenths in np.diff([0, *cuts, 10])]
+
+
+def sets_under_way(dice: Dice, cost: float, most_offered: int) -> list[Case]:
+    """Cards that are held, with a distribution of how many more will be offered."""
+    return [
+        {
+            "card": card,
+            "held": held,
+            "distribution": random_distribution(dice, outcomes=most_offered + 1),
+            "cost": cost,
+        }
+        for card, held in HOLDINGS
+    ]
 
 
 def probe_outlook(outlook: Function, case: Case) -> Answer:
+    """The points to expect from the case's card, which is scored by the game's own rules."""
+
     def points(count: int) -> int:
-        return score_round([[case["card"]] * int(count), []])[0]
+        ours, _ = score_round([[case["card"]] * int(count), []])
+        return ours
 
     return outlook(points, case["held"], list(case["distribution"]), case["cost"])
 
 
-def hands(margins: list[float], most: int) -> Cases:
-    def one(dice: Dice, margin: float) -> Case:
-        top = 4 + dice.below(4)
-        values = dice.shuffled([top, top - 0.5, top - 1, top - 2, top - 3.5])
-        return {
-            "values": dict(zip(dice.shuffled(CARDS), values, strict=False)),
-            "margin": margin,
-            "most": most,
-        }
-
-    return lambda dice: [one(dice, margin) for margin in margins]
+# 16.4: pruning
 
 
-def by_name(function: Function, case: Case) -> Answer:
-    """The case holds the arguments, in order."""
-    return function(*(value.copy() if hasattr(value, "copy") else value for value in case.values()))
+def valued_picks(dice: Dice, margins: list[float], most: int) -> list[Case]:
+    """For each margin, five picks whose values are from 0 to 3.5 below the best."""
+    cases = []
+    for margin in margins:
+        best = 4 + dice.below(4)
+        values = dice.shuffled([best, best - 0.5, best - 1, best - 2, best - 3.5])
+        picks = dict(zip(dice.shuffled(CARDS), values, strict=False))
+        cases.append({"values": picks, "margin": margin, "most": most})
+    return cases
+
+
+def probe_prune(prune: Function, case: Case) -> Answer:
+    """The picks that are kept, from a copy of the case's values."""
+    return prune(dict(case["values"]), case["margin"], case["most"])
 
 
 EXERCISES = [
@@ -64,16 +107,22 @@ EXERCISES = [
         title="the chance of a card",
         function="chance_of_one",
         minutes=5,
-        probe=by_name,
-        parts=[Part("some chance", 1, draws), Part("sure, or impossible", 1, certainties)],
+        probe=probe_chance_of_one,
+        parts=[
+            Part("some chance", points=1, cases=uncertain_draws),
+            Part("sure, or impossible", points=1, cases=certain_draws),
+        ],
     ),
     Exercise(
         id="16.2",
         title="how many chances",
         function="count_distribution",
         minutes=15,
-        probe=by_name,
-        parts=[Part("one turn, or none", 1, turns(1, 0)), Part("several turns", 2, turns(2, 3, 7))],
+        probe=probe_count_distribution,
+        parts=[
+            Part("one turn, or none", points=1, cases=partial(chance_lists, turns=[1, 0])),
+            Part("several turns", points=2, cases=partial(chance_lists, turns=[2, 3, 7])),
+        ],
     ),
     Exercise(
         id="16.3",
@@ -81,17 +130,22 @@ EXERCISES = [
         function="outlook",
         minutes=15,
         probe=probe_outlook,
-        parts=[Part("picks are free", 1, sets(0, 3)), Part("picks have a cost", 3, sets(3, 4))],
+        parts=[
+            Part("picks are free", points=1, cases=partial(sets_under_way, cost=0, most_offered=2)),
+            Part(
+                "picks have a cost", points=3, cases=partial(sets_under_way, cost=3, most_offered=3)
+            ),
+        ],
     ),
     Exercise(
         id="16.4",
         title="pruning",
         function="prune",
         minutes=10,
-        probe=by_name,
+        probe=probe_prune,
         parts=[
-            Part("the margin", 1, hands([1.5, 2, 0], 9)),
-            Part("at most so many", 1, hands([3, 9], 2)),
+            Part("the margin", points=1, cases=partial(valued_picks, margins=[1.5, 2, 0], most=9)),
+            Part("at most so many", points=1, cases=partial(valued_picks, margins=[3, 9], most=2)),
         ],
     ),
 ]

@@ -1,105 +1,146 @@
 """The exercises of 17_endgames."""
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.cases import Cases, both, made_up, positions, with_each
+from puzzlekit.course.checking.cases import random_positions, with_alternating, with_entries
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
+from puzzlekit.course.checking.probing import arbitrary_value, state_of
+from puzzlekit.course.checking.stand_ins import worked_answer
 from puzzlekit.game import AnyGame
 
-TWO, THREE = "sushigo:players=2,rounds=1", "sushigo:players=3,rounds=1"
+TWO_PLAYERS = "sushigo:players=2,rounds=1"
+THREE_PLAYERS = "sushigo:players=3,rounds=1"
+
+worked_alpha_beta = worked_answer("17.2")
+worked_bounds = worked_answer("17.3")
+
+# 17.1: minimax
 
 
-def endings(spec: str, cards: int, seat: int = 0, count: int = 3) -> Cases:
-    """Hands of different cards, and no chopsticks. `value` is arbitrary, and never ties."""
+def endgames(dice: Dice, spec: str, cards: int, seat: int = 0, count: int = 3) -> list[Case]:
+    """Deals with no chopsticks and so many different cards in each hand, with this seat to pick."""
 
-    def wanted(game: AnyGame, state: Any) -> bool:
+    def fits(game: AnyGame, state: Any) -> bool:
         if len(state.hands[0]) != cards or game.player(state) != seat:
             return False
-        plain = not any("chopsticks" in row for row in (*state.tables, *state.hands))
-        return plain and all(len(set(hand)) == cards for hand in state.hands)
+        if any("chopsticks" in row for row in (*state.tables, *state.hands)):
+            return False
+        return all(len(set(hand)) == cards for hand in state.hands)
 
-    return with_each(positions(spec, wanted, count), value=["a made-up number for each ending"])
+    cases = random_positions(dice, spec, where=fits, count=count)
+    return with_entries(cases, value="a made-up number for each ending")
 
 
-class Judge:
-    """Stands in for `value`, and counts its calls."""
+def two_cards_each(dice: Dice) -> list[Case]:
+    """The shortest endgames in which there is a choice, for the seat that is to pick."""
+    return with_entries(endgames(dice, TWO_PLAYERS, cards=2, count=4), me=0)
+
+
+def three_cards_each(dice: Dice) -> list[Case]:
+    """Longer endgames, with either seat to pick, and for either seat."""
+    cases = endgames(dice, TWO_PLAYERS, cards=3, seat=0)
+    cases += endgames(dice, TWO_PLAYERS, cards=3, seat=1)
+    return with_alternating(cases, me=[1, 0])
+
+
+class ArbitraryValue:
+    """The `value` that a search is handed. It is fine enough not to tie, and counts its calls."""
 
     def __init__(self, case: Case) -> None:
-        self.case, self.calls = case, 0
+        self.case = case
+        self.calls = 0
 
     def __call__(self, game: AnyGame, state: Any, seat: int) -> float:
         if game.actions(state):
             raise RuntimeError("`value` is only for positions where the game is over.")
         self.calls += 1
-        return made_up(self.case, state.tables, seat, below=10**5) / 1000
+        return arbitrary_value(self.case, state.tables, seat, below=10**5) / 1000
 
 
-def following(game: AnyGame, state: Any) -> list[Any]:
-    return [game.chance(after, 0)[0] for _, after, _ in game.afterstates(state)]
+def probe_minimax(minimax: Function, case: Case) -> Answer:
+    """The value of the case's endgame."""
+    return minimax(game_of(case), state_of(case), case["me"], ArbitraryValue(case))
 
 
-def kits_search(game: AnyGame, state: Any, me: int, value: Function, *window: float) -> float:
-    """Negamax. With no window, nothing is pruned."""
+# 17.2: alpha-beta
 
-    def search(at: Any, sign: int, floor: float, ceiling: float) -> float:
-        mover = 1 if game.player(at) == me else -1
-        if mover != sign:
-            return -search(at, mover, -ceiling, -floor)
-        best = -math.inf
-        for child in following(game, at):
-            if not window or best < ceiling:
-                best = max(best, search(child, sign, max(floor, best), ceiling))
-        return best if best > -math.inf else sign * float(value(game, at, me))
-
-    return search(state, 1, *(window or (-math.inf, math.inf)))
+ENDINGS_OF_FOUR_CARDS = math.factorial(4) ** 2  # minimax values every one of them
 
 
-def kits_alpha_beta(game: AnyGame, state: Any, me: int, value: Function, *window: float) -> float:
-    return kits_search(game, state, me, value, *(window or (-math.inf, math.inf)))
+def two_or_three_cards_each(dice: Dice) -> list[Case]:
+    """Both kinds of endgame on which minimax is checked."""
+    return two_cards_each(dice) + three_cards_each(dice)
 
 
-def probe_search(search: Function, case: Case) -> Answer:
-    game, judge, ours = game_of(case), Judge(case), Judge(case)
-    found = search(game, game.parse(case["state"]), case["me"], judge)
-    if "_pruned" not in case or found is None:
-        return found
-    right = kits_alpha_beta(game, game.parse(case["state"]), case["me"], ours)
+def four_cards_each(dice: Dice) -> list[Case]:
+    """Endgames that are long enough for pruning to show."""
+    return with_entries(endgames(dice, TWO_PLAYERS, cards=4, count=2), me=0, _pruned=True)
+
+
+def probe_alpha_beta(alpha_beta: Function, case: Case) -> Answer:
+    """The endgame's value; or, if the case has "_pruned", whether few endings were needed too."""
+    game = game_of(case)
+    state = state_of(case)
+    learners_value = ArbitraryValue(case)
+    result = alpha_beta(game, state, case["me"], learners_value)
+    if "_pruned" not in case or result is None:
+        return result
+
+    solutions_value = ArbitraryValue(case)
+    expected = worked_alpha_beta(game, state, case["me"], solutions_value)
     # Halfway to minimax, as a search that goes on after a tie is right too, and sees more.
-    allowed = (ours.calls + math.factorial(4) ** 2) / 2
-    return {"the value is right": found == right, "endings are pruned": judge.calls < allowed}
+    allowed = (solutions_value.calls + ENDINGS_OF_FOUR_CARDS) / 2
+    return {
+        "the value is right": result == expected,
+        "endings are pruned": learners_value.calls < allowed,
+    }
 
 
-def tables(equal: bool) -> Cases:
-    def one(dice: Dice, rows: int, columns: int) -> Case:
+# 17.3: who shows first
+
+
+def payoff_tables(dice: Dice, order_matters: bool) -> list[Case]:
+    """Three tables of different leads, whose two bounds differ if the order matters."""
+
+    def random_table(rows: int, columns: int) -> Any:
         while True:
-            table = np.reshape(dice.shuffled(range(-9, 12))[: rows * columns], (rows, columns))
-            low, high = kits_bounds(table)
-            if (low == high) == equal and (columns == 2 or high != table.max(1).min()):
-                return {"table": table.tolist()}
+            leads = dice.shuffled(range(-9, 12))[: rows * columns]
+            table = np.reshape(leads, (rows, columns)).tolist()
+            we_show, they_show = worked_bounds(table)
+            # The larger tables must also show up an answer that takes the rows for the columns.
+            rows_for_columns = min(max(row) for row in table)
+            shows_mistake = columns == 2 or rows_for_columns != they_show
+            if (we_show != they_show) == order_matters and shows_mistake:
+                return table
 
-    return lambda dice: [one(dice, 2, 2), one(dice, 2, 3), one(dice, 4, 3)]
+    return [{"table": random_table(rows, columns)} for rows, columns in [(2, 2), (2, 3), (4, 3)]]
 
 
-def kits_bounds(table: Any) -> tuple[float, float]:
-    return np.min(table, 1).max(), np.max(table, 0).min()
+def probe_bounds(bounds: Function, case: Case) -> Answer:
+    """Both bounds, for a copy of the case's table."""
+    return bounds([list(row) for row in case["table"]])
+
+
+# 17.4: max-n
 
 
 def probe_max_n(max_n: Function, case: Case) -> Answer:
-    game = game_of(case)
-    return max_n(game, game.parse(case["state"]), Judge(case))
+    """Each seat's value of the case's endgame."""
+    return max_n(game_of(case), state_of(case), ArbitraryValue(case))
+
+
+# 17.5: the paranoid search
 
 
 def probe_paranoid(paranoid: Function, case: Case) -> Answer:
-    game = game_of(case)
-    return paranoid(game, game.parse(case["state"]), kits_alpha_beta, Judge(case))
+    """The value of each pick, with the worked alpha-beta handed in as the search."""
+    return paranoid(game_of(case), state_of(case), worked_alpha_beta, ArbitraryValue(case))
 
-
-SHORT = with_each(endings(TWO, 2, count=4), me=[0])
-LONGER = with_each(both(endings(TWO, 3), endings(TWO, 3, seat=1)), me=[1, 0])
 
 EXERCISES = [
     Exercise(
@@ -107,18 +148,21 @@ EXERCISES = [
         title="minimax",
         function="minimax",
         minutes=10,
-        probe=probe_search,
-        parts=[Part("two cards each", 1, SHORT), Part("three cards, from either seat", 2, LONGER)],
+        probe=probe_minimax,
+        parts=[
+            Part("two cards each", points=1, cases=two_cards_each),
+            Part("three cards, from either seat", points=2, cases=three_cards_each),
+        ],
     ),
     Exercise(
         id="17.2",
         title="alpha-beta",
         function="alpha_beta",
         minutes=25,
-        probe=probe_search,
+        probe=probe_alpha_beta,
         parts=[
-            Part("the same values", 2, both(SHORT, LONGER)),
-            Part("fewer endings", 2, with_each(endings(TWO, 4, count=2), me=[0], _pruned=[True])),
+            Part("the same values", points=2, cases=two_or_three_cards_each),
+            Part("fewer endings", points=2, cases=four_cards_each),
         ],
     ),
     Exercise(
@@ -126,8 +170,11 @@ EXERCISES = [
         title="who shows first",
         function="bounds",
         minutes=5,
-        probe=lambda bounds, case: bounds([list(row) for row in case["table"]]),
-        parts=[Part("the order matters", 1, tables(False)), Part("it does not", 1, tables(True))],
+        probe=probe_bounds,
+        parts=[
+            Part("the order matters", points=1, cases=partial(payoff_tables, order_matters=True)),
+            Part("it does not", points=1, cases=partial(payoff_tables, order_matters=False)),
+        ],
     ),
     Exercise(
         id="17.4",
@@ -136,8 +183,12 @@ EXERCISES = [
         minutes=15,
         probe=probe_max_n,
         parts=[
-            Part("two players", 1, endings(TWO, 2)),
-            Part("three players", 2, endings(THREE, 2, count=4)),
+            Part("two players", points=1, cases=partial(endgames, spec=TWO_PLAYERS, cards=2)),
+            Part(
+                "three players",
+                points=2,
+                cases=partial(endgames, spec=THREE_PLAYERS, cards=2, count=4),
+            ),
         ],
     ),
     Exercise(
@@ -147,8 +198,12 @@ EXERCISES = [
         minutes=10,
         probe=probe_paranoid,
         parts=[
-            Part("from seat 0", 1, endings(THREE, 2)),
-            Part("from another", 1, endings(THREE, 2, seat=1)),
+            Part("from seat 0", points=1, cases=partial(endgames, spec=THREE_PLAYERS, cards=2)),
+            Part(
+                "from another",
+                points=1,
+                cases=partial(endgames, spec=THREE_PLAYERS, cards=2, seat=1),
+            ),
         ],
     ),
 ]

@@ -9,39 +9,69 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.exercise import Case
+from puzzlekit.course.checking.exercise import Answer, Case
 
-RATE = 1 / 16
+LEARNING_RATE = 1 / 16
+IDENTITY = [[1, 0, 0], [0, 1, 0], [0, 0, 1]]  # the weights of a layer that returns its inputs
 
 
-def numbers(dice: Dice, *shape: int, most: int = 3) -> Any:
+def random_integers(dice: Dice, shape: tuple[int, ...], most: int = 3) -> Any:
     """Nested lists of whole numbers from -most to most."""
-    drawn = [dice.below(2 * most + 1) - most for _ in range(np.prod(shape))]
-    return np.reshape(drawn, shape).tolist()
+    numbers = [dice.below(2 * most + 1) - most for _ in range(np.prod(shape))]
+    return np.reshape(numbers, shape).tolist()
+
+
+def random_transitions(dice: Dice, done: list[int]) -> Case:
+    """The fields of a batch, with a move for each flag in `done`, three inputs and three actions.
+
+    No two inputs in a row are equal, so a network that returns its inputs never has a tie.
+    """
+    count = len(done)
+
+    def rows_of_inputs() -> list[list[int]]:
+        return [dice.shuffled(range(-3, 9))[:3] for _ in range(count)]
+
+    return {
+        "inputs": rows_of_inputs(),
+        "action": [number % 3 for number in dice.shuffled(range(count))],
+        "reward": random_integers(dice, shape=(count,)),
+        "next_inputs": rows_of_inputs(),
+        "done": done,
+    }
 
 
 def tensor(values: Any) -> Any:
+    """Nested lists as a tensor of 32-bit floats."""
     import torch
 
     return torch.tensor(values, dtype=torch.float32)
 
 
-def layer(weights: Any) -> Any:
-    """A linear layer with these weights, a row for each output, and no constant."""
+def linear_layer(weights: Any) -> Any:
+    """A linear layer with these weights, a row for each output, and no bias."""
     import torch
 
-    made = torch.nn.Linear(len(weights[0]), len(weights), bias=False)
-    made.weight.data = tensor(weights)
-    return made
+    layer = torch.nn.Linear(len(weights[0]), len(weights), bias=False)
+    layer.weight.data = tensor(weights)
+    return layer
 
 
-def descent(network: Any) -> Any:
+def optimizer_for(network: Any) -> Any:
+    """Plain gradient descent on a network's weights."""
     import torch
 
-    return torch.optim.SGD(network.parameters(), RATE)
+    return torch.optim.SGD(network.parameters(), LEARNING_RATE)
 
 
-def listed(result: Any) -> Any:
+def batch_of(case: Case) -> Any:
+    """The batch of tensors whose fields a case holds."""
+    from puzzlekit.agents.dqn import Transition, as_batch
+
+    return as_batch(Transition(*(case[name] for name in Transition._fields)))
+
+
+def tensor_to_list(result: Any) -> Any:
+    """The numbers in a learner's result, which must be a tensor."""
     import torch
 
     if not isinstance(result, torch.Tensor):
@@ -49,31 +79,11 @@ def listed(result: Any) -> Any:
     return result.tolist()
 
 
-def some_moves(dice: Dice, count: int, done: list[int] | None = None) -> Case:
-    """Rows of three inputs, in which no two are equal."""
-
-    def rows() -> list[list[int]]:
-        return [dice.shuffled(range(-3, 9))[:3] for _ in range(count)]
-
-    fields = {"inputs": rows(), "action": [n % 3 for n in dice.shuffled(range(count))]}
-    return fields | {
-        "reward": numbers(dice, count),
-        "next_inputs": rows(),
-        "done": done or [0] * count,
-    }
-
-
-def batch_of(case: Case) -> Any:
-    from puzzlekit.agents.dqn import Transition, as_batch
-
-    return as_batch(Transition(*(case[name] for name in Transition._fields)))
-
-
-def labels(result: Any, case: Case) -> Any:
-    """What is compared of a function that returns targets."""
-    values = listed(result)
-    return (
-        {"targets": values, "they have slopes": result.requires_grad}
-        if "_slopes" in case
-        else values
-    )
+def report_targets(targets: Any, case: Case) -> Answer:
+    """A learner's targets; and, if the case has "_slopes", whether they carry gradients."""
+    if targets is None:
+        return None
+    values = tensor_to_list(targets)
+    if "_slopes" in case:
+        return {"targets": values, "they have slopes": targets.requires_grad}
+    return values
