@@ -29,7 +29,7 @@ The shipped weights come from these commands, each with `--out FILE`:
 | `tetris_best.json` | `tetris cross_entropy:generations=100,noise=0.2,population=150,elites=30,lowest=7 --option height=8` |
 | `drop7_RULES.npz` | `drop7 td:games=N,alpha=0.2,trace=0.2,rounding=0.01 --option rules=RULES`, where N is 30000 for `study`, 40000 for `classic`, and 400000 for the others |
 | `suika_best.json` | `suika cross_entropy` |
-| `suika_outlook.npz` | `suika outlook` |
+| `suika_outlook.npz` | `suika value_network` |
 | `suika_dqn.npz` | `suika long_dqn` |
 | `drop7_dqn.npz` | `drop7 dqn` |
 | `suika_q.json` | `suika q --option controls=cursor` |

@@ -69,7 +69,7 @@ def kit_names_in(code):
         if isinstance(node, ast.Attribute) and not ast.unparse(node).startswith(NOT_THE_KITS):
             attributes.add(node.attr)
     of_other_types = {name for kind in (dict, list, str, np.ndarray) for name in dir(kind)}
-    of_other_types |= {"__name__", "backward"}  # of functions, and of tensors
+    of_other_types |= {"__name__", "backward", "parameters"}  # of functions, and of PyTorch
     return imported | (attributes & names_in_the_kit()) - of_other_types
 
 

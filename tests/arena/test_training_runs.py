@@ -13,7 +13,7 @@ from puzzlekit.arena import checkpoints, training
 from puzzlekit.core.keys import TRAINING_GAME, game_seeds
 from puzzlekit.games.drop7.study import QLearning
 from puzzlekit.games.drop7.training import SurvivalTD
-from puzzlekit.games.twenty48.training import AfterstateTD
+from puzzlekit.games.twenty48.training import GreedyTrainer
 
 GAME, LOW, DROP7 = pk.make("2048"), pk.make("tetris", height=6), pk.make("drop7")
 
@@ -24,7 +24,7 @@ def ctrl_c():
 
 def train_until(trouble, method, out, games=40):
     """Trouble comes in the 16th game."""
-    step = AfterstateTD.step
+    step = GreedyTrainer.step
 
     def troubled(self, number):
         if number == 15:
@@ -32,7 +32,7 @@ def train_until(trouble, method, out, games=40):
         return step(self, number)
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(AfterstateTD, "step", troubled)
+        patch.setattr(GreedyTrainer, "step", troubled)
         return pk.train(GAME, method, games=games, out=out)
 
 
@@ -149,15 +149,15 @@ def test_track_collects_scores_and_keeps_them_on_ctrl_c(capsys):
 def test_a_terminal_that_closes_leaves_a_checkpoint_but_spares_nohup(tmp_path, name, before, ends):
     script = f"""
 import signal, puzzlekit as pk
-from {AfterstateTD.__module__} import AfterstateTD
+from {GreedyTrainer.__module__} import GreedyTrainer
 
-def step(self, number, usual=AfterstateTD.step):
+def step(self, number, usual=GreedyTrainer.step):
     if number == 15:
         signal.raise_signal(signal.{name})
         signal.raise_signal(signal.{name})  # a shell passes the terminal's signal on
     return usual(self, number)
 
-AfterstateTD.step = step
+GreedyTrainer.step = step
 signal.signal(signal.{name}, signal.{before})
 pk.train("2048", "td", games=40, out="values")
 """

@@ -4,7 +4,7 @@ import uuid
 
 import nbformat
 
-from puzzlekit.course.building.source import KERNEL
+from puzzlekit.course.building.notebooks import KERNELSPEC
 
 KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
@@ -20,7 +20,7 @@ class Lab:
     def run(self, *cells):
         """Open a new notebook of these cells, and start Run All."""
         code = [nbformat.v4.new_code_cell(cell) for cell in ("import puzzlekit as pk", *cells)]
-        self.open(nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": KERNEL}))
+        self.open(nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": KERNELSPEC}))
         self.command("notebook:run-all-cells")
 
     def open(self, notebook):

@@ -328,7 +328,7 @@ assert 0.6 < earned.mean() / promised.mean() < 1
 #
 # - **It measures the winners again.** A first pass picks ten finalists. Each is simulated twice more, with new luck, and with ten places for the next circle.
 # - **It judges the pile, not the turn.** The study pays for any merge, even one that buries a small circle for ever. `best` has 18 features, such as how far twins lie apart, and what lies under a larger circle. Their weights were evolved in the model from a first guess, by lesson 04's cross-entropy method.
-# - **It has learned what comes next.** Two turns are nothing in a game of over a thousand. So a small network looks at each circle, and guesses how the features' verdict will change over the next few dozen drops. It learned this *outlook* by TD, as in lesson 08.
+# - **It has learned what comes next.** Two turns are nothing in a game of over a thousand. So a small network looks at each circle, and guesses how the features' verdict will change over the next few dozen drops. This *value network* was trained by TD, as in lesson 08.
 
 # %%
 # NBVAL_IGNORE_OUTPUT
