@@ -41,6 +41,7 @@ def test_each_command_line_in_the_docs_parses():
         assert {word for word in words if word.startswith("--")} <= flags
 
 
+@pytest.mark.notebook
 def test_the_teaching_guides_commands_run(tmp_path):
     guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
     zip_of(tmp_path / "submissions.zip", {"lopez_1001_5_work.ipynb": notebook()})
