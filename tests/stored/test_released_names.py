@@ -80,9 +80,21 @@ def test_a_setting_works_under_its_earlier_name(game):
         scores("td", cooling=1, alpha_decay=1)
 
 
-def test_an_earlier_checkpoint_of_dqn_resumes(tmp_path):
+def test_an_earlier_checkpoint_of_dqn_resumes(tmp_path, monkeypatch):
     method = "dqn:games=2,max_moves=10,batch=4,every=2,width=4,depth=1"
+    unbroken = pk.train("drop7", method).learned
+
+    games_played = []
+    play_game = dqn.DQN.play_game
+
+    def counted(self):
+        games_played.append(self.played)
+        return play_game(self)
+
+    monkeypatch.setattr(dqn.DQN, "play_game", counted)
     shutil.copy(HERE / "dqn_checkpoint_v1.npz", tmp_path / "q.npz.checkpoint")
     resumed = pk.train("drop7", method, out=tmp_path / "q.npz").learned
-    for name, array in pk.train("drop7", method).learned.arrays.items():
-        assert np.allclose(resumed.arrays[name], array, atol=1e-3)
+    assert games_played == [1]
+    # out.bias cancels out of Q. Its gradient is only rounding error, which differs between CPUs.
+    for name in unbroken.arrays.keys() - {"out.bias"}:
+        assert np.allclose(resumed.arrays[name], unbroken.arrays[name], atol=1e-3), name
