@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from puzzlekit.arena import clusters
 from puzzlekit.arena.batches import Batch, CompiledAgent, Played
 from puzzlekit.arena.fingerprints import fingerprint
-from puzzlekit.arena.runner import Match, Stop
+from puzzlekit.arena.runner import AgentError, Match, Stop
 from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.draw.live import announce
 from puzzlekit.draw.markup import paragraph
@@ -107,8 +107,14 @@ def _on_cores(batches: list[Batch], jobs: int) -> Generator[Played | None, None,
         return_as="generator",
         mmap_mode="c",  # workers share large arrays, such as a network, until they write to them
     )
+    wanted = (batch for batch in batches if not stop.asked)
     try:
-        yield from pool(joblib.delayed(_play_unless_changed)(batch, stop) for batch in batches)
+        results = pool(joblib.delayed(_play_unless_changed)(batch, stop) for batch in wanted)
+        for played in results:
+            if played is None:
+                stop.asked = True
+                _wait_for(results)
+            yield played
     except TerminatedWorkerError as error:
         raise PuzzlekitError(
             f"A process that was playing {name_of(batches[0].match.agent)} died. It may have "
@@ -118,6 +124,16 @@ def _on_cores(batches: list[Batch], jobs: int) -> Generator[Played | None, None,
         announce(paragraph(CANNOT_BE_SENT))
     finally:
         stop.asked = True
+
+
+def _wait_for(results: Iterator[Played | None]) -> None:
+    """Let the batches that are under way finish, and discard them.
+
+    If we left now, joblib would kill its workers, which sometimes prints a traceback.
+    """
+    with contextlib.suppress(AgentError):  # if it is real, it comes again on one core
+        for _ in results:
+            pass
 
 
 def _suits_threads(batch: Batch) -> bool:

@@ -3,6 +3,7 @@
 import os
 
 import numpy as np
+import psutil
 import pytest
 
 import puzzlekit as pk
@@ -94,6 +95,14 @@ def test_the_results_are_those_of_one_core(make, capsys):
     shared = pk.evaluate(MINI, make(), 24, jobs=2)
     assert shared.table.equals(alone.table)
     assert capsys.readouterr().out.count(NOTE) == 1
+
+
+def test_the_workers_are_not_killed_when_play_moves_to_one_core():
+    pk.evaluate(MINI, lambda game, state, rng: game.actions(state)[0], 24, jobs=2)
+    workers = psutil.Process().children()
+    pk.evaluate(MINI, with_a_list(), 2000, jobs=2)
+    assert workers
+    assert all(worker.is_running() for worker in workers)
 
 
 def test_an_opponent_may_keep_state_too():
