@@ -34,8 +34,10 @@ def test_a_finished_game_goes_on_the_scoreboard(lab, page, monkeypatch):
         expect(page.locator(".pk-counter")).to_have_text(f"Move {number}")
     expect(page.locator(".pk-board")).to_contain_text("It is on your scoreboard.")
     monkeypatch.setenv("PUZZLEKIT_HOME", str(lab.folder / ".puzzlekit"))
-    [row] = [line for line in repr(pk.scoreboard()).splitlines() if "your own games" in line]
-    assert f" {replay.score} " in row
+    assert pk.own_games("2048-mini") == [replay.score]
+    # Other tests share this server, and may have left games of their own on the scoreboard.
+    rows = [line for line in repr(pk.scoreboard()).splitlines() if "your own games" in line]
+    assert any(f" {replay.score} " in row for row in rows)
 
 
 def use_the_player(page):
