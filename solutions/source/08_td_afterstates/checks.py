@@ -25,6 +25,7 @@ from puzzlekit.course.checking.probing import arbitrary_value, rng_of, state_of
 from puzzlekit.course.checking.stand_ins import worked_answer
 from puzzlekit.draw.markup import Html, paragraph, show, stack
 from puzzlekit.game import AnyGame, make
+from puzzlekit.games.twenty48 import Board
 
 from ..common.value_updates import report_update, run_q_update, show_q_values
 
@@ -120,7 +121,7 @@ LONG_TUPLES = [[0, 1, 4, 5], [4, 5, 6, 7], [0, 1, 2, 4, 5, 6]]
 def boards_and_cells(dice: Dice, tuples: list[list[int]]) -> list[Case]:
     """Crowded boards, with each of the tuples in turn."""
 
-    def is_crowded(game: AnyGame, state: Any) -> bool:
+    def is_crowded(game: AnyGame, state: Board) -> bool:
         return state.tiles.count(0) < 7
 
     cases = random_positions(dice, GAME, where=is_crowded, count=9, name="board")
