@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -25,9 +25,11 @@ from puzzlekit.course.checking.probing import arbitrary_value, rng_of, state_of
 from puzzlekit.course.checking.stand_ins import worked_answer
 from puzzlekit.draw.markup import Html, paragraph, show, stack
 from puzzlekit.game import AnyGame, make
-from puzzlekit.games.twenty48 import Board
 
 from ..common.value_updates import report_update, run_q_update, show_q_values
+
+if TYPE_CHECKING:  # importing 2048 compiles its table of slides, which loading must not wait for
+    from puzzlekit.games.twenty48 import Board
 
 GAME = "2048"
 ALPHAS = [0.5, 0.1, 0.25]
@@ -121,7 +123,7 @@ LONG_TUPLES = [[0, 1, 4, 5], [4, 5, 6, 7], [0, 1, 2, 4, 5, 6]]
 def boards_and_cells(dice: Dice, tuples: list[list[int]]) -> list[Case]:
     """Crowded boards, with each of the tuples in turn."""
 
-    def is_crowded(game: AnyGame, state: Board) -> bool:
+    def is_crowded(game: AnyGame, state: "Board") -> bool:
         return state.tiles.count(0) < 7
 
     cases = random_positions(dice, GAME, where=is_crowded, count=9, name="board")
