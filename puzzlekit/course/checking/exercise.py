@@ -14,6 +14,7 @@ A case that fails is shown to the learner, but for its entries whose names start
 Two of those have a fixed meaning: "_game" names its game, and "_key" is the seed of its luck.
 """
 
+import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -84,7 +85,11 @@ class Exercise:
 
 def game_of(case: Case) -> AnyGame:
     """The game that a case is about."""
-    return make(case["_game"])
+    return _make_once(case["_game"])
+
+
+# A game never changes, and a check of strength asks for it at each of thousands of moves.
+_make_once = functools.cache(make)
 
 
 def is_hidden(name: str) -> bool:

@@ -77,9 +77,14 @@ class ByStrength(Part):
 
     def examine(self, ask: Ask, case: Case) -> Answer:
         errors = []
+        stops = []  # what `ask` itself raises, as at a time limit, is not a move of the agent
 
         def learners_agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Any:
-            action = ask({"_game": case["_game"], "state": str(state), "_key": key_of(rng)})
+            try:
+                action = ask({"_game": case["_game"], "state": str(state), "_key": key_of(rng)})
+            except Exception as stop:
+                stops.append(stop)
+                raise
             if failed(action):
                 errors.append(action | {"state": str(state)})
             return plain_action(action)
@@ -88,6 +93,8 @@ class ByStrength(Part):
         try:
             scores = [match.run(case["_seed"] + number)["score"] for number in range(case["games"])]
         except AgentError as error:
+            if stops:
+                raise stops[0] from None
             if errors:
                 return errors[0]
             message = "Its move is not legal here."
