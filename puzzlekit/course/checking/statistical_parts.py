@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from puzzlekit.arena.runner import AgentError, Match
-from puzzlekit.core.keys import key_of
+from puzzlekit.arena.episode import Episode
+from puzzlekit.core.errors import IllegalAction
+from puzzlekit.core.keys import agent_generator, key_of
 from puzzlekit.course.checking.exercise import Answer, Ask, Case, Part, failed, game_of
-from puzzlekit.game import AnyGame, plain_action
+from puzzlekit.game import plain_action
 
 NOT_FROM_RNG = "Equal seeds give different results. Draw from `rng`, not `random` or `np.random`."
 STANDARD_ERRORS = 5  # a right answer's share is further out less than once in a million times
@@ -76,29 +76,24 @@ class ByStrength(Part):
     max_moves: int
 
     def examine(self, ask: Ask, case: Case) -> Answer:
-        errors = []
-        stops = []  # what `ask` itself raises, as at a time limit, is not a move of the agent
-
-        def learners_agent(game: AnyGame, state: Any, rng: np.random.Generator) -> Any:
-            try:
-                action = ask({"_game": case["_game"], "state": str(state), "_key": key_of(rng)})
-            except Exception as stop:
-                stops.append(stop)
-                raise
-            if failed(action):
-                errors.append(action | {"state": str(state)})
-            return plain_action(action)
-
-        match = Match(game_of(case), learners_agent, against=None, max_moves=self.max_moves)
-        try:
-            scores = [match.run(case["_seed"] + number)["score"] for number in range(case["games"])]
-        except AgentError as error:
-            if stops:
-                raise stops[0] from None
-            if errors:
-                return errors[0]
-            message = "Its move is not legal here."
-            return {"error": "IllegalAction", "message": message, "state": str(error.state)}
+        game = game_of(case)
+        scores = []
+        for number in range(case["games"]):
+            seed = case["_seed"] + number
+            rng = agent_generator(seed, 0)
+            # A Match would blame the agent for all that `ask` raises, even the grader's time-out.
+            episode = Episode(game, seed, self.max_moves)
+            while not episode.over:
+                state = str(game.view(episode.state, 0))
+                action = ask({"_game": case["_game"], "state": state, "_key": key_of(rng)})
+                if failed(action):
+                    return action | {"state": state}
+                try:
+                    episode.step(plain_action(action))
+                except IllegalAction:
+                    message = "Its move is not legal here."
+                    return {"error": "IllegalAction", "message": message, "state": state}
+            scores.append(episode.result(0)["score"])
         return {"mean score": round(float(np.mean(scores)))}
 
     def accepts(self, case: Case, got: Answer, expected: Answer) -> bool:
