@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from puzzlekit.cli import agents, doctor, lessons, reproduce, teaching
+from puzzlekit.cli import agents, doctor, lessons, releasing, reproduce, teaching
 from puzzlekit.core.errors import PuzzlekitError
 
 app = typer.Typer(
@@ -27,7 +27,7 @@ COMMANDS = (
     agents.train,
     reproduce.reproduce,
     # For an instructor
-    teaching.release,
+    releasing.release,
     teaching.grade,
     teaching.tournament,
     lessons.export,

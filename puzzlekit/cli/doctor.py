@@ -49,8 +49,17 @@ def doctor() -> None:
                 cause = f"{type(error).__name__}: {error}"
             print(f"PROBLEM  {name}: {cause}", flush=True)
             problems += 1
+    print(_isolation())
     print(f"\n{problems} to fix." if problems else "\nAll is well.")
     raise typer.Exit(1 if problems else 0)
+
+
+def _isolation() -> str:
+    """Only those who mark a class need it, so its lack is a note and no problem."""
+    from puzzlekit.grading.sandbox import isolation
+
+    status = "ok" if isolation.available() else "note"
+    return f"{status:8} isolation, for `grade` and `tournament`: {isolation.notice()}"
 
 
 def _libraries() -> str:

@@ -58,10 +58,19 @@ def start(
     raise typer.Exit(_run_jupyterlab(folder, first_page, no_browser))
 
 
-def update(lesson: OneOrAllLessons = None, folder: Folder = None) -> None:
-    """Carry your answers into the course's current lessons. Your old files go to backups/."""
+def update(
+    lesson: Annotated[
+        str | None, typer.Argument(help="Such as 08, or a renamed notebook. [default: all]")
+    ] = None,
+    folder: Folder = None,
+) -> None:
+    """Merge the course's corrections into your lessons. Your old files go to backups/."""
     from puzzlekit.course.notebooks import updating
 
+    named_file = (folder or Path()) / (lesson or "")
+    if named_file.is_file():
+        print(updating.update_file(named_file))
+        return
     folder = _working_folder(folder)
     if lesson:
         lessons = [catalogue.lesson(lesson)]

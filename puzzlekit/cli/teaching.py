@@ -1,9 +1,12 @@
-"""The commands of an instructor.
+"""The commands that mark a class and run its tournament.
 
 The grader is imported inside the commands that need it, so that the others start fast.
 """
 
+import contextlib
+import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -13,10 +16,11 @@ from puzzlekit.arena.workers import job_count
 from puzzlekit.cli.agents import INTERRUPTED, Jobs, Options
 from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.core.settings import parse_pairs
-from puzzlekit.course import catalogue
 from puzzlekit.game import make
 from puzzlekit.grading import course_file
 from puzzlekit.grading.tournaments import rules
+
+SAVED_GAMES = "games_played"  # a folder inside a tournament's --out
 
 CourseFile = Annotated[
     Path | None,
@@ -26,40 +30,6 @@ CourseFile = Annotated[
         help=f"The course file. [default: {course_file.DEFAULT_PATH}, made if need be]",
     ),
 ]
-
-
-def release(
-    folder: Annotated[Path, typer.Argument(help="A new folder, to hand out.")],
-    lessons: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--lesson", metavar="NN", help="Give it again, or as 00,01, for more. [default: all]"
-        ),
-    ] = None,
-    course: CourseFile = None,
-    nbgrader: Annotated[
-        bool,
-        typer.Option(
-            "--nbgrader",
-            help="Write source notebooks, with solutions, into this nbgrader course instead.",
-        ),
-    ] = False,
-) -> None:
-    """Write the students' bundle, with no solution in it, and a course file for you."""
-    from puzzlekit.grading import release
-    from puzzlekit.grading.platforms import nbgrader_source
-
-    names = ",".join(lessons).split(",") if lessons else list(catalogue.lessons())
-    numbers = sorted({catalogue.lesson(name.strip()).number for name in names})
-    course_path = course or course_file.DEFAULT_PATH
-    if nbgrader:
-        for path in nbgrader_source.export(folder, numbers, course_file.read_or_make(course_path)):
-            print(f"Wrote {path}")
-        return
-    release.check_folder(folder, course_path)
-    release.release(folder, numbers, course_file.read_or_make(course_path))
-    print(f"{folder} holds lessons {', '.join(numbers)}. Zip it, and hand it out.")
-    print(f"{course_path} holds your private seed, points and limits. Keep it to yourself.")
 
 
 def grade(
@@ -98,12 +68,10 @@ def grade(
         assistants=assistants or (),
         jobs=jobs,
     )
-    try:
+    _ask_if_isolation_fails()
+    with _resumable():
         for line in grading.run():
             print(line, flush=True)
-    except KeyboardInterrupt:
-        print("Interrupted. Run the same command again to resume.")
-        raise typer.Exit(INTERRUPTED) from None
 
 
 def tournament(
@@ -122,7 +90,7 @@ def tournament(
     course: CourseFile = None,
     jobs: Jobs = None,
 ) -> None:
-    """Play every entry on the same private seeds, and write a leaderboard."""
+    """Play every entry on the same private seeds, and write a leaderboard. A rerun resumes."""
     from puzzlekit.grading.platforms import intake
     from puzzlekit.grading.sandbox import isolation
     from puzzlekit.grading.tournaments import leaderboard
@@ -132,6 +100,7 @@ def tournament(
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         skip = [out, course or course_file.DEFAULT_PATH]
         submissions = intake.collect(entries, Path(scratch), skip)
+        leaderboard.check_folder(out)
         course_path = course_file.locate(course, out)
         settings = course_file.read_or_make(course_path)
         game_name = game_name or settings.capstone
@@ -145,9 +114,40 @@ def tournament(
             course_seed=settings.seed,
             limits=settings.limits,
             hidden=[entries, out, course_path],
+            saved_in=out / SAVED_GAMES,
         )
+        _ask_if_isolation_fails()
         print(isolation.notice(), flush=True)
-        standings = contest.run([entry_of(each) for each in submissions], job_count(jobs))
+        with _resumable():
+            standings = contest.run([entry_of(each) for each in submissions], job_count(jobs))
     leaderboard.write(out, contest, standings)
     print(leaderboard.standings_table(contest, standings))
+    for note in leaderboard.notes(standings):
+        print(note)
+    if resumed := sum(standing.resumed for standing in standings):
+        print(f"Results kept from an earlier run: {resumed:,}.")
+        print(f"To play those games again, delete {contest.saved_in}")
     print(f"Wrote {out / leaderboard.PAGE}")
+
+
+def _ask_if_isolation_fails() -> None:
+    """Whoever installed bubblewrap expects isolation, so ask them first. A script cannot answer."""
+    from puzzlekit.grading.sandbox import isolation
+
+    if _is_at_terminal() and isolation.failure():
+        print(isolation.notice(), file=sys.stderr)
+        if not typer.confirm("Run the students' code without isolation?", err=True):
+            raise PuzzlekitError("Stopped. No student's code was run.")
+
+
+def _is_at_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
+
+
+@contextlib.contextmanager
+def _resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Interrupted. Run the same command again to resume.")
+        raise typer.Exit(INTERRUPTED) from None

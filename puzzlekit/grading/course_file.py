@@ -2,8 +2,10 @@
 
 import datetime
 import math
+import re
 import secrets
 import tomllib
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -29,7 +31,7 @@ dropped = []  # exercises that do not count, such as ["08.4"]
 # capstone = "2048-cramped"  # the one game of lesson 18 and its tournament
 
 [limits]  # for each exercise
-seconds = {limits.seconds}
+seconds = {limits.seconds}  # of CPU time, so that a busy machine costs no marks
 memory_mb = {limits.memory_mb}
 output_mb = {limits.output_mb}
 
@@ -90,7 +92,7 @@ class Course:
             days = (handed_in - self.due[lesson]) / datetime.timedelta(days=1)
         else:
             days = 1 if flagged else 0
-        extension = max((self.extensions.get(name.casefold(), 0) for name in names), default=0)
+        extension = max((self.extensions.get(_student_key(name), 0) for name in names), default=0)
         return max(0, math.ceil(days - extension))
 
 
@@ -121,15 +123,30 @@ def read(path: Path) -> Course:
         text = read_text(path)
         if "\0" in text:
             raise PuzzlekitError("It is not a text file. Save it as UTF-8.")
-        return _course(tomllib.loads(text))
+        return _course(_parsed(text))
     except (OSError, ValueError) as error:
         raise FileError(f"{path}: {error}") from None
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    """The fields of a TOML text. An error quotes its line, so that an odd character shows."""
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
+        raise PuzzlekitError(
+            f"{error}, in {line!r:.100}. A setting is written as name = 1.5 or "
+            'name = "text", with plain spaces and straight quotes.'
+        ) from None
 
 
 def _course(fields: dict[str, Any]) -> Course:
     _refuse_unknown(fields, TOP_SETTINGS + TABLES)
     if whole("version", fields.get("version", VERSION), 1) > VERSION:
         raise PuzzlekitError("It is from a later puzzlekit. Upgrade puzzlekit to read it.")
+    if "seed" not in fields:
+        raise PuzzlekitError("It has no seed. Restore that line, above the first [heading].")
     tables = {name: _table(fields, name) for name in TABLES}
     _refuse_unknown(tables["limits"], list(asdict(Limits())))
     _refuse_unknown(tables["late"], ["percent_a_day"])
@@ -159,7 +176,7 @@ def _course(fields: dict[str, Any]) -> Course:
             for lesson, when in tables["due"].items()
         },
         extensions={
-            name.casefold(): number(f"The extension of {name}", days, 0, 1000)
+            _student_key(name): number(f"The extension of {name}", days, 0, 1000)
             for name, days in tables["extensions"].items()
         },
         capstone=capstone,
@@ -200,6 +217,10 @@ def _item_id(item: object) -> str:
     if question not in questions:
         raise unknown("written question", item, questions)
     return question
+
+
+def _student_key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()
 
 
 def _deadline(when: object) -> datetime.datetime:

@@ -4,28 +4,28 @@ The output folder remembers every run, so that the next one marks only what is n
 
     records/run.json       the lesson, and who has handed in what
     records/students/      a record of each student's marking
-    records/ledger.json    grades.csv as it was last written, and the changes made to it by hand
+    records/ledger.json    every version of each row of grades.csv, and the marks given by hand
 """
 
 import tempfile
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from puzzlekit.arena.workers import job_count
 from puzzlekit.core.errors import FileError, PuzzlekitError, unknown
 from puzzlekit.core.files import Format, writable, write_text
 from puzzlekit.course import catalogue
-from puzzlekit.grading import course_file
+from puzzlekit.grading import course_file, handing_back
 from puzzlekit.grading.course_file import Course
-from puzzlekit.grading.marking import written
-from puzzlekit.grading.marking.batch import Batch, Record
-from puzzlekit.grading.platforms import intake
+from puzzlekit.grading.marking.batch import Batch
+from puzzlekit.grading.platforms import earlier_runs, intake
 from puzzlekit.grading.platforms.gradebook import Gradebook
 from puzzlekit.grading.platforms.intake import Submission
-from puzzlekit.grading.reports import feedback, report
-from puzzlekit.grading.reports.grades import GradeSheet, Row, row_of
+from puzzlekit.grading.reports import report
+from puzzlekit.grading.reports.rows import Row
 from puzzlekit.grading.sandbox import isolation
+from puzzlekit.grading.totals import Totals
 
 RUN = Format("grading", 1)
 MAX_LISTED = 500  # students, in the message about a name that is not known
@@ -66,25 +66,26 @@ class Grading:
             self._claim_folder()
             course_path = course_file.locate(self.course_path, self.out)
             course = course_file.read_or_make(course_path)
-            written.check_assistants(self.assistants, course.written_questions(self.lesson))
-            self._read_grades()  # a sheet that cannot be read is better found before the marking
+            totals = Totals(self.out, course, self.lesson, self.assistants)
+            totals.check_sheets()
             yield f"{len(submissions):,} students; the course file is {course_path}"
             yield isolation.notice()
 
             hidden = [*private, course_path, self.source]
             batch = Batch(self.lesson, course, self._records_folder / "students", hidden)
-            marked = batch.run(submissions, self._to_mark_again(submissions), jobs)
-        yield f"Marked {marked:,}; {len(submissions) - marked:,} were unchanged."
+            hashes = {record.student: record.sha256 for record in batch.records()}
+            earlier_runs.keep_names(submissions, self._earlier_submissions(), hashes)
+            yield from batch.run(submissions, self._to_mark_again(submissions), jobs)
 
         records = batch.records()
         everyone = self._add_to_earlier_runs(submissions)
-        rows = self._write_grades(records, everyone, course)
-        self._write_feedback(records, rows, everyone, course)
+        rows = totals.write(records, everyone)
+        yield from totals.remarks
+        handing_back.write_feedback(self.out, records, rows, everyone, course, self.lesson)
         write_text(self.out / "report.html", report.page(records, rows, course, self.lesson))
         yield f"Wrote grades.csv, feedback.zip and report.html in {self.out}"
         yield from _reminders(rows, everyone, course)
-        if gradebook:
-            yield from self._fill(gradebook, rows, everyone)
+        yield from handing_back.prepare_upload(self.out, gradebook, rows, everyone)
 
     def _claim_folder(self) -> None:
         """Make the output folder this lesson's, unless it is already another lesson's."""
@@ -96,9 +97,6 @@ class Grading:
         if owner != self.lesson:
             raise FileError(f"{self.out} holds the marks of lesson {owner}. Choose another --out.")
 
-    def _read_grades(self) -> GradeSheet:
-        return GradeSheet(self.out / "grades.csv", self._records_folder / "ledger.json")
-
     def _to_mark_again(self, submissions: list[Submission]) -> list[str]:
         """The students whom `--student` names, in any of the ways that they are known."""
         students = []
@@ -109,66 +107,31 @@ class Grading:
             students += matches
         return students
 
-    def _add_to_earlier_runs(self, submissions: list[Submission]) -> dict[str, Submission]:
-        """Everyone who has ever handed in, so that a download of only late work loses nobody."""
+    def _earlier_submissions(self) -> dict[str, Submission]:
         fields = RUN.read(self._run_path)
         with RUN.reading(self._run_path):
-            everyone = {name: Submission.from_stored(s) for name, s in fields["students"].items()}
+            return {name: Submission.from_stored(s) for name, s in fields["students"].items()}
+
+    def _add_to_earlier_runs(self, submissions: list[Submission]) -> dict[str, Submission]:
+        """Everyone who has ever handed in, so that a download of only late work loses nobody."""
+        everyone = self._earlier_submissions()
         for submission in submissions:
-            everyone[submission.student] = submission
+            # The marks may stay those of an earlier upload, and then so does its time.
+            earlier = everyone.get(submission.student, submission)
+            names = {upload.name for upload in submission.uploads}
+            kept = [upload for upload in earlier.uploads if upload.name not in names]
+            everyone[submission.student] = replace(submission, uploads=kept + submission.uploads)
         stored = {name: submission.to_stored() for name, submission in everyone.items()}
         RUN.write(self._run_path, {"lesson": self.lesson, "students": stored})
         return everyone
-
-    def _write_grades(
-        self, records: list[Record], everyone: dict[str, Submission], course: Course
-    ) -> list[Row]:
-        """Join the automatic marks, the assistants' marks and the changes by hand in grades.csv."""
-        rows = [row_of(r, everyone.get(r.student), course, self.lesson) for r in records]
-        max_points = course.max_points(self.lesson)
-        answers = written.answers_in(records, max_points)
-        sheets_folder = self.out / "marking"
-        written.distribute(sheets_folder, self.assistants, answers, max_points)
-        written.merge(sheets_folder, rows, answers, max_points)
-        return self._read_grades().write(rows, course, self.lesson)
-
-    def _write_feedback(
-        self,
-        records: list[Record],
-        rows: list[Row],
-        everyone: dict[str, Submission],
-        course: Course,
-    ) -> None:
-        pages = (
-            (everyone[record.student], record, feedback.page(record, row, course, self.lesson))
-            for record, row in zip(records, rows, strict=False)  # rows added by hand come last
-            if record.student in everyone
-        )
-        feedback.write(self.out / "feedback.zip", pages)
-
-    def _fill(
-        self, gradebook: Gradebook, rows: list[Row], everyone: dict[str, Submission]
-    ) -> Iterator[str]:
-        path = self.out / f"gradebook{gradebook.path.suffix}"
-        if path.resolve() == gradebook.path.resolve():
-            path = path.with_stem("gradebook, filled in")
-        unmatched = gradebook.fill(rows, everyone, path)
-        write_text(self.out / "unmatched.txt", "".join(f"{line}\n" for line in unmatched))
-
-        yield f"Filled in {gradebook.column_title!r} in {path}"
-        maximum = gradebook.maximum(gradebook.student_rows[0]) if gradebook.student_rows else None
-        possible = rows[0].possible
-        if maximum and maximum != possible:
-            yield f"The marks, out of {possible:g}, were scaled to that column's {maximum:g}."
-        if unmatched:
-            yield f"{len(unmatched):,} could not be matched: see unmatched.txt"
 
 
 def _reminders(rows: list[Row], everyone: dict[str, Submission], course: Course) -> Iterator[str]:
     """What the instructor still has to do."""
     flagged = sum(row.is_flagged for row in rows)
     if flagged:
-        yield f"{flagged:,} need a look: see the top of the report."
+        verb = "needs" if flagged == 1 else "need"
+        yield f"{flagged:,} {verb} a look: see the top of the report."
     unmarked = sum(mark is None for row in rows for mark in row.marks.values())
     if unmarked:
         yield f"{unmarked:,} written answers have no mark yet, and count as 0 until they do."

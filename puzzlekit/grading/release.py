@@ -1,21 +1,26 @@
 """The bundle that an instructor hands out: the kit, with chosen lessons and no `solutions/`."""
 
+import contextlib
+import json
 import shutil
 from dataclasses import asdict
 from pathlib import Path
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
-from puzzlekit.core.files import PACKAGE, Format, shipped, write_text
+from puzzlekit.core.files import PACKAGE, shipped, write_text
+from puzzlekit.core.text import read_text
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking.marking import PUBLIC_SEED
-from puzzlekit.course.lesson import BUILT_KEYS, NOTEBOOKS, SOLUTIONS, Lesson
+from puzzlekit.course.class_settings import CLASS, CLASS_FILE
+from puzzlekit.course.lesson import BUILT_KEYS, SOLUTIONS, Lesson
+from puzzlekit.course.notebooks import editions, headings
+from puzzlekit.course.notebooks.cells import cells_of
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.sandbox.limits import Limits
 
-CLASS = Format("class", 1)  # all of the course file that students may see
 DATA = shipped("data")
-CLASS_FILE = DATA / "class.json"
 SETUP_FILES = ("start.py", "pyproject.toml", "pins.txt")
+DRAFT = ".unfinished-release"  # a folder in the bundle, where its next version is put together
 README = """# puzzlekit
 
 You need Python 3.11 to 3.14. In this folder, run:
@@ -29,8 +34,8 @@ what the course needs. Your own copies of the lessons are in `puzzlekit-course/`
 
 | To | Do this |
 |---|---|
-| Hand in a lesson | Save it, run `pk.validate("{first}")` with its number, and upload its `.ipynb` file. |
-| Get new or corrected lessons | Unpack the new download over this folder, and start again. In a JupyterLab terminal, `puzzlekit update` carries your answers into the corrected ones. |
+| Hand in a lesson | Run `pk.validate("{first}")` with its number, save, and upload its `.ipynb` file. |
+| Get new or corrected lessons | Unpack the new download over this folder, and start again. In a JupyterLab terminal, `puzzlekit update` merges the corrections into your copies. |
 | Start a lesson afresh | `puzzlekit reset {first}`. Your work goes to `backups/`. |
 | Get help with the set-up | Send your teacher the output of `puzzlekit doctor`. |
 
@@ -53,58 +58,139 @@ def students_course() -> Course:
         )
 
 
+def points_shown(course: Course, lesson: str) -> dict[str, float]:
+    """The points for the headings of a lesson's exercises. One that is dropped has none."""
+    return dict.fromkeys(course.dropped, 0.0) | course.max_points(lesson)
+
+
 def check_folder(folder: Path, course_path: Path) -> None:
     """Refuse a folder in which a bundle would cover other files, or give the seed away."""
-    if not SOLUTIONS.exists():
-        raise PuzzlekitError(
-            "A release is made from the full course, and this is a student's copy."
-        )
+    _refuse_students_copy()
     if course_path.resolve().is_relative_to(folder.resolve()):
         raise FileError(f"{course_path} holds the private seed, so it must lie outside {folder}.")
     if PACKAGE.is_relative_to(folder.resolve()) or folder.resolve().is_relative_to(PACKAGE):
         raise FileError(f"{folder} is part of the course itself. Name a new folder.")
-    is_in_use = folder.is_file() or (folder.exists() and any(folder.iterdir()))
-    if is_in_use and not _in_bundle(folder, CLASS_FILE).exists():
+    has_files = folder.is_dir() and any(path.name != DRAFT for path in folder.iterdir())
+    if (folder.is_file() or has_files) and not _in_bundle(folder, CLASS_FILE).exists():
         raise FileError(f"{folder} is neither empty nor an earlier release. Name a new folder.")
 
 
-def release(folder: Path, numbers: list[str], course: Course) -> None:
-    """Write a bundle of these lessons. Over an earlier one, only what that wrote is replaced."""
-    lessons = [catalogue.lesson(number) for number in numbers]
+def release(folder: Path, numbers: list[str], course: Course) -> list[str]:
+    """Write a bundle of these lessons, or add them to one. Returns the numbers of all that it has.
+
+    The lessons that it had are written afresh too, so that they agree with the kit and the points.
+    """
+    earlier = [each.number for each in catalogue.lessons().values() if _has_lesson(folder, each)]
+    numbers = sorted({*numbers, *earlier})
+    refuse_stale(numbers)
+    draft = folder / DRAFT
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        _write_draft(draft, [catalogue.lesson(number) for number in numbers], course)
+        _move_into_place(draft, folder)
+    except OSError as error:
+        # copytree goes on after a failure, and then lists them all.
+        cause = error.args[0][0][-1] if isinstance(error, shutil.Error) else error
+        raise FileError(
+            f"Cannot write {folder}: {cause}. It keeps the lessons that it had, "
+            "but release again before you hand it out."
+        ) from error
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return numbers
+
+
+def _refuse_students_copy() -> None:
+    if not SOLUTIONS.exists():
+        raise PuzzlekitError(
+            "A release is made from the full course, and this is a student's copy."
+        )
+
+
+def _has_lesson(folder: Path, lesson: Lesson) -> bool:
+    return _in_bundle(folder, lesson.notebook_path).exists()
+
+
+def refuse_stale(numbers: list[str]) -> None:
+    """Refuse to hand out a lesson whose folder has changed since it was built."""
+    # This is imported here because students need this module too, and jupytext is slow to load.
+    from puzzlekit.course.building.freshness import what_is_stale
+
+    _refuse_students_copy()
+    reasons = {number: what_is_stale(number) for number in numbers}
+    lines = [f"Lesson {number}: {reason}." for number, reason in reasons.items() if reason]
+    if lines:
+        advice = "Run `puzzlekit build NN` for each, and release again."
+        raise PuzzlekitError("\n".join(["The build is stale.", *lines, advice]))
+
+
+def _write_draft(draft: Path, lessons: list[Lesson], course: Course) -> None:
+    # The notebooks, editions and keys go only for the chosen lessons. But data/checks/, with the
+    # worked answers packed in it, goes for every lesson: a student who unpacks this bundle over an
+    # older one still has the older lessons' notebooks and keys, and those need their checks.
+    left_out = shutil.ignore_patterns(
+        "__pycache__", ".*", "shipped", BUILT_KEYS.name, editions.FOLDER.name, CLASS_FILE.name
+    )
+    shutil.copytree(PACKAGE, draft / PACKAGE.name, ignore=left_out)
+    shutil.copytree(DATA, _in_bundle(draft, DATA), ignore=left_out)
+    for file in [*map(shipped, SETUP_FILES), *(lesson.key_path for lesson in lessons)]:
+        copy = _in_bundle(draft, file)
+        copy.parent.mkdir(exist_ok=True)
+        shutil.copyfile(file, copy)
+    for lesson in lessons:
+        notebook = _with_class_points(lesson, course)
+        write_text(_in_bundle(draft, lesson.notebook_path), notebook)
+        _write_editions(draft, lesson, notebook)
+
     public_settings = {
         "limits": asdict(course.limits),
         "points": course.points,
         "dropped": course.dropped,
         "capstone": course.capstone,
     }
-    try:
-        for name in (PACKAGE.name, DATA.name, NOTEBOOKS.name):
-            shutil.rmtree(folder / name, ignore_errors=True)
-        CLASS.write(_in_bundle(folder, CLASS_FILE), public_settings, indent=1)
-        _copy_kit(folder, lessons)
-    except OSError as error:
-        raise FileError(f"Cannot write {folder}: {error}") from error
+    CLASS.write(_in_bundle(draft, CLASS_FILE), public_settings, indent=1)
     names = ", ".join(lesson.name for lesson in lessons)
-    write_text(folder / "README.md", README.format(first=numbers[0], lessons=names))
+    write_text(draft / "README.md", README.format(first=lessons[0].number, lessons=names))
 
 
-def _copy_kit(folder: Path, lessons: list[Lesson]) -> None:
-    # The notebooks and keys go only for the chosen lessons. But data/checks/, with the worked
-    # answers packed in it, goes for every lesson: a student who unpacks this bundle over an older
-    # one still has the older lessons' notebooks and keys, and those need their checks.
-    left_out = shutil.ignore_patterns(
-        "__pycache__", ".*", "shipped", BUILT_KEYS.name, CLASS_FILE.name
-    )
-    shutil.copytree(PACKAGE, folder / PACKAGE.name, ignore=left_out)
-    shutil.copytree(DATA, _in_bundle(folder, DATA), ignore=left_out, dirs_exist_ok=True)
+def _with_class_points(lesson: Lesson, course: Course) -> str:
+    """What the file of a lesson's notebook holds, with the class's points under its headings."""
+    points = points_shown(course, lesson.number)
+    notebook = json.loads(read_text(lesson.notebook_path))
+    for cell in notebook["cells"]:
+        cell["source"] = [headings.with_points(line, points) for line in cell["source"]]
+    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
-    files = [shipped(name) for name in SETUP_FILES]
-    for lesson in lessons:
-        files += [lesson.notebook_path, lesson.key_path]
-    for file in files:
-        copy = _in_bundle(folder, file)
-        copy.parent.mkdir(exist_ok=True)
-        shutil.copyfile(file, copy)
+
+def _write_editions(draft: Path, lesson: Lesson, notebook: str) -> None:
+    """The course's editions, then those that this bundle has had, and last its new notebook."""
+    bundle = draft.parent
+    handed_out = editions.read(_in_bundle(bundle, editions.path_of(lesson)))
+    with contextlib.suppress(FileNotFoundError, PuzzlekitError):  # then nobody began with it
+        cells, _ = cells_of(_in_bundle(bundle, lesson.notebook_path).read_bytes())
+        handed_out.append(cells)
+    latest, _ = cells_of(notebook.encode())
+
+    all_editions = editions.editions_of(lesson)
+    for edition in handed_out:
+        if edition not in all_editions:
+            all_editions.append(edition)
+    path = _in_bundle(draft, editions.path_of(lesson))
+    editions.write(path, editions.with_latest(all_editions, latest))
+
+
+def _move_into_place(draft: Path, folder: Path) -> None:
+    """Replace the files one by one, so that none is ever missing, and delete outdated modules."""
+    names = {path.relative_to(draft) for path in draft.rglob("*") if path.is_file()}
+    marker = _in_bundle(Path(), CLASS_FILE)  # it goes first, since a release is known by it
+    for name in [marker, *sorted(names - {marker})]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).replace(folder / name)
+    for path in sorted((folder / PACKAGE.name).rglob("*"), reverse=True):
+        if path.is_file() and path.relative_to(folder) not in names:
+            path.unlink()
+        elif path.is_dir() and not any(path.iterdir()):
+            path.rmdir()
 
 
 def _in_bundle(folder: Path, shipped_path: Path) -> Path:

@@ -47,13 +47,13 @@ def test_the_teaching_guides_commands_run(tmp_path):
     zip_of(tmp_path / "submissions.zip", {"lopez_1001_5_work.ipynb": notebook()})
     zip_of(tmp_path / "entries.zip", {"a.py": "def agent(g, s, rng): return g.actions(s)[0]"})
     files = {
-        "export.csv": "Student,ID,Lab (1)\nAna,1001,\n",
+        "export.csv": "Student,ID,Lesson 01 (1)\nAna,1001,\n",
         "course.toml": 'seed = 5\npoints."01.q1" = 1',
     }
     folder_of(tmp_path, files)
     for line in re.findall(r"^puzzlekit (.+)", guide, re.MULTILINE):
         puzzlekit(*line.split(), cwd=tmp_path)
-    assert float(rows_of(tmp_path / "marks01/gradebook.csv")[0]["Lab (1)"]) > 0
+    assert float(rows_of(tmp_path / "marks01/gradebook.csv")[0]["Lesson 01 (1)"]) > 0
     for made in ("handout/start.py", "marks01/marking/second.csv", "contest/leaderboard.html"):
         assert (tmp_path / made).exists()
 

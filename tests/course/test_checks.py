@@ -160,7 +160,7 @@ def test_version_1_records_still_open(home):
 def test_the_checks_import_no_inner_module_of_a_game():
     for each in catalogue.lessons().values():
         for name, code in each.checks.items():
-            assert re.findall(r"puzzlekit\.games\.\w+\.\w+", code) == [], name
+            assert re.findall(r"(?:from|import) puzzlekit\.games\.\w+\.\w+", code) == [], name
 
 
 def test_loading_the_checks_compiles_nothing_and_needs_no_torch():

@@ -1,7 +1,9 @@
 """For every exercise: the solution, other right answers, the stub and the typical mistakes."""
 
 import functools
+import inspect
 import pickle
+import pkgutil
 import runpy
 
 import pytest
@@ -11,7 +13,9 @@ from puzzlekit.course import catalogue, cell_ids
 from puzzlekit.course.building import keys, notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.course.checking import marking
-from puzzlekit.course.checking.asking import ask
+from puzzlekit.course.checking.asking import ask, to_plain_data
+from puzzlekit.course.checking.borrowing import Borrowed, Watch
+from puzzlekit.course.checking.stand_ins import stand_in
 from puzzlekit.course.checking.statistical_parts import ByStrength
 
 EXERCISES = [exercise for lesson in catalogue.lessons().values() for exercise in lesson.exercises]
@@ -81,10 +85,11 @@ def test_the_stub_is_not_tried_and_the_worked_answer_stands_in(exercise):
     verdict = pk.check(exercise.id, stub)
     assert (verdict.status, verdict.points) == ("not tried", 0)
 
-    stand_in = pk.use(exercise.id, stub)
-    assert pk.check(exercise.id, stand_in).points == 0
-    assert pickle.loads(pickle.dumps(stand_in)) is stand_in
-    answers = marking.examine(exercise, lambda case: ask(exercise, stand_in, case).answer, 0)
+    kits = pk.use(exercise.id, stub)
+    assert pk.check(exercise.id, kits).points == 0
+    assert pickle.loads(pickle.dumps(kits)) is kits
+    # `ask` would refuse the stand-in, so the probe is called directly.
+    answers = marking.examine(exercise, lambda case: to_plain_data(exercise.probe(kits, case)), 0)
     marks = marking.mark(exercise, answers, catalogue.key_of(exercise), 0)
     assert marking.status_of(marks) == "right"
 
@@ -104,6 +109,27 @@ def test_each_typical_mistake_is_wrong_and_named(exercise):
 def test_an_answer_that_returns_nothing_earns_nothing(exercise):
     verdict = pk.check(exercise.id, lambda *arguments: None)
     assert (verdict.status, verdict.points) == ("wrong", 0)
+    # An exercise that changes something in place wants None, so that is not what is wrong.
+    wants_none = inspect.signature(solution_of(exercise)).return_annotation is None
+    if not isinstance(solution_of(exercise), type) and "It looks as if" not in repr(verdict):
+        assert ("Is a `return` missing?" in repr(verdict)) == (not wants_none)
+
+
+@each_exercise
+def test_a_wrapper_round_the_stand_in_earns_nothing(exercise):
+    kits = stand_in(exercise.id)
+    verdict = pk.check(exercise.id, lambda *arguments, **keywords: kits(*arguments, **keywords))
+    assert (verdict.status, verdict.points) == ("wrong", 0)
+    assert f"calls the stand-in for {exercise.id}" in repr(verdict)
+
+
+@each_exercise
+def test_each_of_the_kits_versions_exists_and_is_noticed(exercise):
+    for version in exercise.kit_versions:
+        kits = pkgutil.resolve_name(version) if ":" in version else stand_in(version)
+        with Watch([version]) as watch, pytest.raises(Borrowed):
+            list(kits())  # a generator runs only once it is read
+        assert watch.called
 
 
 @each_exercise

@@ -8,6 +8,7 @@ from setup_support import ROOT, puzzlekit, run
 
 import puzzlekit as pk
 from puzzlekit.course.building.source import Source
+from puzzlekit.course.notebooks import editions
 
 FILES = {
     "lesson.toml": """
@@ -60,6 +61,12 @@ def some_numbers(dice):
     return [{"number": 3 + dice.below(99)} for _ in range(3)]
 """,
 }
+QUESTION = """# %% [markdown] question="42.q1"
+# Why?
+# ### BEGIN SOLUTION
+# Because.
+# ### END SOLUTION
+"""
 
 
 def write_lesson(sources, name="", old="", new=""):
@@ -87,6 +94,13 @@ def test_a_new_folder_is_a_new_lesson_until_it_is_removed(tmp_path):
     assert "`42_doubling`" in (tmp_path / "README.md").read_text(encoding="utf-8")
     assert "you square it" in (tmp_path / "docs/lesson_guide.md").read_text(encoding="utf-8")
 
+    text = (folder / "lesson.py").read_text()
+    (folder / "lesson.py").write_text(text.replace("A short lesson", "A brief lesson"))
+    puzzlekit("build", **here)
+    first, second = editions.read(tmp_path / "data/editions/42.json")
+    assert "A short lesson" in first[0].source
+    assert "A brief lesson" in second[0].source
+
     shutil.rmtree(folder)  # what was built needs the folder no more
     code = "import puzzlekit as pk; f = lambda n: n * n; pk.check('42.1', f); "
     code += "print(pk.use('42.1', f)(21), pk.progress())"
@@ -96,7 +110,8 @@ def test_a_new_folder_is_a_new_lesson_until_it_is_removed(tmp_path):
     assert "0 of 3" in said
 
     assert "Removed 42_doubling" in puzzlekit("build", **here)
-    assert [*tmp_path.rglob("42_*"), *tmp_path.rglob("42.json")] == []
+    left = [*tmp_path.rglob("42_*"), *tmp_path.rglob("42.json")]
+    assert left == [tmp_path / "data/editions/42.json"]
 
 
 @pytest.mark.parametrize(
@@ -107,6 +122,7 @@ def test_a_new_folder_is_a_new_lesson_until_it_is_removed(tmp_path):
         ("lesson.py", 'exercise="42.1"', 'exercise="42.7"', "has answer cells for"),
         ("lesson.py", "2 * number", "TWO * number", "must define `TWO`"),
         ("lesson.py", "def double", "def twice", "must define `double`"),
+        ("lesson.py", "# %%\npk.check", f"{QUESTION}# More.\n\n# %%\npk.check", "nothing after"),
         ("lesson.toml", "minutes = 5", "", "needs `minutes`"),
         ("lesson.toml", "minutes = 5", 'minutes = "five"', "needs `minutes`"),
         ("lesson.toml", "title", "titel", "Did you mean 'title'"),

@@ -1,6 +1,5 @@
 """All that the build generates: fresh, whole, and free of answers where a learner looks."""
 
-import dataclasses
 import json
 import re
 
@@ -9,10 +8,10 @@ import pytest
 
 from puzzlekit.core.files import shipped
 from puzzlekit.course import catalogue
-from puzzlekit.course.building import keys, notebooks
+from puzzlekit.course.building import freshness, keys, notebooks
 from puzzlekit.course.building.source import SOLUTION, Source, folders
-from puzzlekit.course.checking import packed
 from puzzlekit.course.checking.exercise import close
+from puzzlekit.course.notebooks import editions
 
 LESSONS = catalogue.lessons().values()
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
@@ -31,12 +30,6 @@ def inputs(notebook):
     return [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
 
 
-def unpacked(lesson):
-    """Two builds of zlib may pack the same text differently."""
-    answers = {id_: packed.unpack(code) for id_, code in lesson.worked_answers.items()}
-    return dataclasses.replace(lesson, worked_answers=answers)
-
-
 def test_the_course_is_the_folders_that_exist():
     names = [folder.name for folder in folders().values()]
     assert [lesson.name for lesson in LESSONS] == names, REBUILD
@@ -52,11 +45,18 @@ def test_it_builds_on_earlier_lessons(lesson):
 @each_lesson
 def test_nothing_generated_is_stale(lesson):
     source = Source.read(lesson.number)
-    assert unpacked(lesson) == unpacked(source.lesson), REBUILD
+    assert freshness.what_is_stale(lesson.number) is None, REBUILD
     assert blank(lesson) == notebooks.notebook(source, worked=False), REBUILD
     assert inputs(worked(lesson)) == inputs(notebooks.notebook(source, worked=True)), REBUILD
+    assert editions.read(editions.path_of(lesson)) == editions.editions_of(lesson), REBUILD
     as_stored = json.loads(json.dumps(keys.public_keys(source)))
     assert close(lesson.keys, as_stored["exercises"]), REBUILD
+
+
+def test_the_first_release_is_never_forgotten():
+    released = [lesson for lesson in LESSONS if lesson.number <= "18"]
+    sources = [cell.source for lesson in released for cell in editions.editions_of(lesson)[0]]
+    assert editions.stamp(sources) == "c02b9efd2cfe"
 
 
 @each_lesson

@@ -8,7 +8,7 @@ from puzzlekit.grading import course_file
 from puzzlekit.grading.platforms import intake, unpacking
 from puzzlekit.grading.platforms.gradebook import Gradebook
 from puzzlekit.grading.platforms.intake import Submission
-from puzzlekit.grading.reports.grades import Row
+from puzzlekit.grading.reports.rows import Row
 from puzzlekit.grading.sandbox.limits import Limits
 
 
@@ -96,7 +96,7 @@ Participant 13,Cy Roe,c@example.org,No submission,,{most},
 """
 GERMAN = "ID,Vollständiger Name,E-Mail,Status,Bewertung,Bestwertung,Kommentar\n"
 GERMAN += MOODLE.partition("\n")[2].replace("Participant ", "Teilnehmer/in")
-BLACKBOARD = """"Last Name","First Name","Username","Total [9] |1","Lab [Total Pts: {most}] |2"
+BLACKBOARD = """"Last Name","First Name","Username","Total [9] |1","08 [Total Pts: {most}] |2"
 "López","Ana","11","","{ana}"
 "Ng","Bo","12","","EX"
 "Roe","Cy","13","",""
@@ -123,8 +123,8 @@ def filled(tmp_path, content, *who, column=None):
     (tmp_path / "book.csv").write_bytes(content)
     rows = [Row(s.student, {}, possible=10, total=7.5) for s in who]
     book = Gradebook(tmp_path / "book.csv", "08", column)
-    unmatched = book.fill(rows, {s.student: s for s in who}, tmp_path / "out.csv")
-    return (tmp_path / "out.csv").read_bytes(), unmatched
+    result = book.fill(rows, {s.student: s for s in who}, tmp_path / "out.csv")
+    return (tmp_path / "out.csv").read_bytes(), result
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
@@ -132,12 +132,16 @@ def filled(tmp_path, content, *who, column=None):
     ("text", "platform"), BOOKS, ids=["Canvas", "Moodle", "German", "Blackboard"]
 )
 def test_one_column_is_filled_and_every_other_byte_stays(tmp_path, text, platform, form):
-    who = [Submission(f"s{id_}", id_, platform) for id_ in ("11", "12", "99")]
-    content, unmatched = filled(tmp_path, form(text.format(ana="", most="10.00")), *who)
+    names = {"11": "Ana López", "12": "Bo Ng", "99": "Di Ito"}
+    who = [Submission(name, id_, platform) for id_, name in names.items()]
+    content, result = filled(tmp_path, form(text.format(ana="", most="10.00")), *who)
     assert content == form(text.format(ana="7.5", most="10.00"))
-    assert len(unmatched) == 2
-    assert "(99) handed in" in unmatched[0]
-    assert "Cy" in unmatched[1]
+    stranger, excused = result.not_entered
+    [absent] = result.no_submission
+    assert "(99) handed in" in stranger
+    assert "12) handed in, and is excused" in excused
+    assert "Cy" in absent
+    assert (result.entered, result.doubts) == (1, [])
 
 
 @pytest.mark.parametrize("name", ["ana lopez", "López_Ana", "lopezana", "11"])
@@ -151,9 +155,9 @@ def test_work_by_hand_is_matched_by_name_and_scaled_to_the_column(tmp_path, text
 
 def test_a_name_that_fits_two_students_is_entered_for_neither(tmp_path):
     text = CANVAS.replace("Roe, Cy", "Lopez, Ana").format(ana="", most=10).encode()
-    content, unmatched = filled(tmp_path, text, Submission("ana lopez", "", "by hand"))
+    content, result = filled(tmp_path, text, Submission("ana lopez", "", "by hand"))
     assert content == text
-    assert "several rows" in unmatched[0]
+    assert "several rows" in result.not_entered[0]
 
 
 def test_a_column_that_is_not_plain_must_be_named(tmp_path):

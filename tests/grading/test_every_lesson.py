@@ -4,7 +4,9 @@ from classroom import as_bytes, folder_of, grade, notebook
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.course.notebooks.answers import ParsedNotebook
-from puzzlekit.grading.marking import examiner
+from puzzlekit.grading.marking.answer_key import AnswerKey
+from puzzlekit.grading.marking.outcome import judge
+from puzzlekit.grading.marking.steps import steps_of
 
 pytestmark = pytest.mark.notebook
 
@@ -25,7 +27,7 @@ def test_the_solution_gets_every_mark_and_the_untouched_notebook_none(lesson, tm
 @each_lesson
 def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
     exercises = catalogue.lesson(lesson).exercises
-    key = examiner.AnswerKey.private(lesson, 4711, exercises)
+    key = AnswerKey.private(lesson, 4711, exercises)
     for exercise in exercises:
         known, expected = {}, catalogue.key_of(exercise)["expected"]
         for part in exercise.parts:
@@ -34,12 +36,13 @@ def test_an_answer_that_knows_only_the_visible_cases_gets_no_mark(lesson):
         answers = marking.examine(
             exercise, lambda c, k=known: k.get(repr(c), {"error": "KeyError"}), 4711
         )
-        assert examiner.judge(key, exercise, answers, examiner.Outcome()).share(exercise) == 0
+        assert judge(key, exercise, answers, "").share == 0
 
 
 @each_lesson
-def test_none_of_a_lessons_own_experiments_is_run_for_an_answer(lesson):
-    parsed = ParsedNotebook.from_bytes(as_bytes(notebook(lesson=lesson)))
-    for exercise in catalogue.lesson(lesson).exercises:
-        others = [s.text for s in parsed.needed_by(exercise.function) if not s.is_definition]
-        assert not [text for text in others if "pk." in text.replace("pk.make", "")]
+def test_the_quick_pass_runs_a_lessons_checks_and_none_of_its_experiments(lesson):
+    steps = steps_of(ParsedNotebook.from_bytes(as_bytes(notebook(lesson=lesson))), lesson)
+    run = [step for step in steps if not step.is_experiment and not step.statement.is_definition]
+    calls_on_the_kit = [step for step in run if "pk." in step.statement.text]
+    exercise_ids = [[exercise.id] for exercise in catalogue.lesson(lesson).exercises]
+    assert [step.checks for step in calls_on_the_kit] == exercise_ids

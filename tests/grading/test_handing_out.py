@@ -1,21 +1,25 @@
+import itertools
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import nbformat
 import pytest
-from classroom import RATES, RIGHT_RATES, as_bytes, cell_of, folder_of, notebook
+from classroom import RATES, RIGHT_RATES, folder_of, notebook
 from setup_support import puzzlekit, run
 
 import puzzlekit as pk
 from puzzlekit.course import catalogue
 from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import SOLUTION, Source
-from puzzlekit.course.notebooks import updating
-from puzzlekit.grading import course_file
+from puzzlekit.course.notebooks import editions, headings
+from puzzlekit.course.notebooks.cells import cells_of
+from puzzlekit.grading import course_file, release
 from puzzlekit.grading.platforms import nbgrader_source
 
-NAME = catalogue.lesson("01").file_name
+LESSON = catalogue.lesson("01")
+NAME = LESSON.file_name
 
 
 @pytest.fixture(scope="module")
@@ -27,12 +31,14 @@ def bundle(tmp_path_factory):
     text = (base / "course.toml").read_text().replace("dropped = []", 'dropped = ["01.4"]')
     (base / "course.toml").write_text(text)
     folder_of(base, {"handout/puzzlekit-course/mine.txt": "kept"})
-    puzzlekit("release", "handout", "--lesson", "01", "--lesson", "05", cwd=base)
+    said = puzzlekit("release", "handout", "--lesson", "01", "--lesson", "05", cwd=base)
+    assert "holds lessons 00, 01, 05" in said
     return base / "handout"
 
 
 def test_a_bundle_has_the_chosen_lessons_and_no_solution_or_secret(bundle):
-    assert [path.name[:2] for path in sorted((bundle / "lessons").iterdir())] == ["01", "05"]
+    for part in ("lessons", "data/editions", "data/exercises"):
+        assert [path.name[:2] for path in sorted((bundle / part).iterdir())] == ["00", "01", "05"]
     assert {"start.py", "pins.txt", "pyproject.toml", "README.md"} < {
         p.name for p in bundle.iterdir()
     }
@@ -78,14 +84,87 @@ def test_a_bundle_gives_a_working_stand_in_but_shows_no_solution(bundle, tmp_pat
 
 
 def test_a_bundle_unpacked_over_an_older_one_still_checks_the_older_lessons(bundle, tmp_path):
-    puzzlekit("release", "older", "--lesson", "00", cwd=tmp_path)
+    puzzlekit("release", "older", "--lesson", "02", cwd=tmp_path)
     both = shutil.copytree(bundle, tmp_path / "older", dirs_exist_ok=True)
-    first = "lambda game, state, rng: game.actions(state)[0]"
-    code = f"pk.check('00.2', {first}); pk.use('00.1', len); print(pk.progress())"
+    code = "pk.check('02.1', len); pk.use('02.2', len); print(pk.progress())"
     said = in_bundle(both, code, tmp_path)
-    assert "00.2 is not right yet" in said
+    assert "02.1 is not right yet" in said
     assert "the kit stands in" in said
-    assert re.findall(r"^(\d\d)_", said, re.MULTILINE) == ["00", "01", "05"]
+    assert re.findall(r"^(\d\d)_", said, re.MULTILINE) == ["00", "01", "02", "05"]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_classs_points_reach_the_headings_and_then_the_students_copy(tmp_path):
+    def points_in(path):
+        return headings.points_in(cell.source for cell in nbformat.read(path, 4).cells)
+
+    bundle, mine = tmp_path / "bundle", tmp_path / "mine" / NAME
+    release.release(bundle, ["01"], course_file.Course(1, points={"01.1": 7}, dropped=("01.4",)))
+    first = (bundle / "lessons" / NAME).read_text(encoding="utf-8")
+    assert points_in(bundle / "lessons" / NAME) == {"01.1": 7, "01.2": 3, "01.3": 3, "01.4": 0}
+    folder_of(mine.parent, {NAME: first.replace("raise NotImplementedError", "return 0")})
+    here = {"cwd": mine.parent, "env": {"PYTHONPATH": str(bundle)}}
+    assert "is up to date" in puzzlekit("update", **here)
+
+    release.release(bundle, ["00"], course_file.Course(1, points={"01.1": 2.5}))
+    assert "Other points" in puzzlekit("update", **here)
+    second = (bundle / "lessons" / NAME).read_text(encoding="utf-8")
+    assert points_in(mine) == {"01.1": 2.5, "01.2": 3, "01.3": 3, "01.4": 3}
+    updated = mine.read_text(encoding="utf-8")
+    assert updated.replace("return 0", "raise NotImplementedError") == second
+    *_, earlier, latest = editions.read(bundle / "data/editions/01.json")
+    assert [earlier, latest] == [cells_of(text.encode())[0] for text in (first, second)]
+
+
+def test_a_release_keeps_the_instructors_files_and_nothing_of_an_older_package(tmp_path):
+    release.release(tmp_path, ["01"], course_file.Course(1))
+    assert (tmp_path / "lessons" / NAME).read_bytes() == LESSON.notebook_path.read_bytes()
+    before = contents(folder_of(tmp_path, {"lessons/notes.txt": "x", "data/games.csv": "y"}))
+    folder_of(tmp_path, {"puzzlekit/gone/old.py": "z"})
+    release.release(tmp_path, ["01"], course_file.Course(1))
+    assert contents(tmp_path) == before
+    assert not (tmp_path / "puzzlekit/gone").exists()
+
+
+@pytest.mark.parametrize(("owner", "step"), [(shutil, "copyfile"), (Path, "replace")])
+def test_a_release_that_fails_half_way_loses_nothing(tmp_path, monkeypatch, owner, step):
+    release.release(tmp_path, ["01"], course_file.Course(1))
+    before = contents(tmp_path)
+    calls, real = itertools.count(), getattr(owner, step)
+
+    def until_the_disk_is_full(*arguments, **options):
+        if next(calls) >= 30:
+            raise OSError("No space left")
+        return real(*arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, step, until_the_disk_is_full)
+        with pytest.raises(pk.PuzzlekitError, match="No space left") as raised:
+            release.release(tmp_path, ["02"], course_file.Course(1))
+    assert len(str(raised.value)) < 1000
+    assert contents(tmp_path).keys() >= before.keys()
+    assert release.release(tmp_path, ["00"], course_file.Course(1))[:2] == ["00", "01"]
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "reason"),
+    [
+        ("lesson.py", "hides a surprise", "has a surprise", "its notebook differs"),
+        ("lesson.py", "1.96 * deviation", "2 * deviation", "solutions have changed"),
+        ("checks.py", "EXERCISES =", "MORE = 1\nEXERCISES =", "checks or solutions have changed"),
+        ("lesson.toml", 'wrong = "', 'wrong = " ', "its key is older"),
+    ],
+)
+def test_a_stale_build_is_not_released(tmp_path, monkeypatch, file, old, new, reason):
+    path = shutil.copytree(LESSON.source_folder, tmp_path / "source" / LESSON.name) / file
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    monkeypatch.setattr("puzzlekit.course.building.source.SOURCES", tmp_path / "source")
+    with pytest.raises(pk.PuzzlekitError, match=f"Lesson 01: .*{reason}"):
+        release.release(tmp_path / "bundle", ["01"], course_file.Course(1))
+    assert not (tmp_path / "bundle").exists()
 
 
 def test_a_release_never_covers_other_files_or_holds_the_seed(tmp_path):
@@ -102,29 +181,10 @@ def test_the_nbgrader_source_has_solutions_and_a_graded_cell_for_each_exercise(t
         course.max_points("01").values()
     )
     assert all("BEGIN SOLUTION" in c.source for c in cells if c.metadata.nbgrader.solution)
+    assert not [cell for cell in cells if "**Question" in cell.source]
+    assert "minutes, 7 points" in path.read_text(encoding="utf-8")
     with pytest.raises(pk.PuzzlekitError, match="already exists"):
         nbgrader_source.export(tmp_path, ["01"], course)
-
-
-def test_update_carries_answers_and_own_cells_into_the_corrected_lesson(tmp_path):
-    old = notebook(RATES + RIGHT_RATES, "my = 'notes'", worked=False)
-    old.cells[0].source = "# An older title"
-    cell_of(old, "01.2").source = cell_of(old, "01.2").source.replace("The scores", "Old")
-    cell_of(old, "01.q1").source += " Mine."
-    moved = nbformat.v4.new_code_cell("def mean_interval(scores):\n    return 1, 2")
-    old.cells.insert(5, moved)
-    folder_of(tmp_path, {NAME: old})
-    assert "3 of your answers" in updating.update(tmp_path, "01")
-    new, fresh = nbformat.read(tmp_path / NAME, 4), notebook(worked=False)
-    assert new.cells[0] == fresh.cells[0]
-    assert cell_of(new, "01.2") == cell_of(fresh, "01.2")
-    assert cell_of(new, "01.3").source == RATES + RIGHT_RATES
-    assert cell_of(new, "01.4").source == moved.source
-    assert cell_of(new, "01.q1").source.endswith("Mine.")
-    assert len(new.cells) == len(fresh.cells) + 1
-    assert "my = 'notes'" in [cell.source for cell in new.cells]
-    assert (tmp_path / "backups/01_random_baselines.1.ipynb").read_bytes() == as_bytes(old)
-    assert "up to date" in updating.update(tmp_path, "01")
 
 
 def test_reset_keeps_every_backup_and_update_leaves_a_damaged_file_alone(tmp_path):

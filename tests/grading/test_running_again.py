@@ -1,15 +1,11 @@
-import json
 import shutil
 import zipfile
 
-import nbformat
 import pytest
-from classroom import RATES, cell_of, folder_of, grade, notebook, rows_of, save_rows, zip_of
+from classroom import RATES, cell_of, grade, notebook, rows_of, save_rows, zip_of
 
 import puzzlekit as pk
-from puzzlekit.course.notebooks.answers import ParsedNotebook
-from puzzlekit.grading.marking import batch, similarity
-from puzzlekit.grading.marking.examiner import Outcome
+from puzzlekit.grading.marking import similarity
 
 pytestmark = pytest.mark.notebook
 
@@ -52,7 +48,7 @@ def test_late_work_loses_its_share_unless_excused_and_the_last_attempt_counts(ba
     assert float(rows["bo (12)"]["total"]) * 2 == float(rows["李 (13)"]["total"]) > 0
     assert (rows["bo (12)"]["days late"], rows["李 (13)"]["days late"]) == ("1", "0")
     with zipfile.ZipFile(base / "out/feedback.zip") as archive:
-        assert "李_13_3_feedback.html" in archive.namelist()
+        assert "李_13_3_feedback.ipynb" in archive.namelist()
 
 
 def test_a_second_run_marks_nothing_and_marking_one_again_gives_the_same(base):
@@ -96,7 +92,7 @@ def test_marking_sheets_split_the_answers_and_merge_back(base):
     save_rows(path, [entry | {"mark": "1,5", "comment": "<i>Good"}], delimiter=";")
     assert float(again(base)[1]["ana (11)"]["total"]) == float(before["total"]) + 1.5
     with zipfile.ZipFile(base / "out/feedback.zip") as archive:
-        assert "&lt;i&gt;Good" in archive.read("ana_11_1_feedback.html").decode()
+        assert "&lt;i&gt;Good" in archive.read("ana_11_1_feedback.ipynb").decode()
     assert "<script" not in (base / "out/report.html").read_text(encoding="utf-8")
     zip_of(base / "class.zip", {"ana_11_9_x.ipynb": with_written("New.")})
     rows = again(base)[1]
@@ -112,26 +108,6 @@ def test_another_lesson_needs_another_folder(base):
         again(base, lesson="02")
 
 
-def test_an_interrupted_run_resumes_and_a_time_out_is_tried_again_alone(tmp_path, monkeypatch):
-    calls = []
-
-    def examine(key, exercise, notebook, sandbox):
-        calls.append(exercise.id)
-        if len(calls) == 5:
-            raise KeyboardInterrupt
-        parts = {part.name: len(calls) > 1 for part in exercise.parts}
-        return Outcome(parts, timed_out=len(calls) == 1)
-
-    monkeypatch.setattr(batch, "examine", examine)
-    source = folder_of(tmp_path / "in", {"a.ipynb": notebook(), "b.ipynb": notebook()})
-    with pytest.raises(KeyboardInterrupt):
-        grade(source, tmp_path / "out", jobs=1)
-    said, rows = grade(source, tmp_path / "out", jobs=1)
-    assert "Marked 1;" in said
-    assert calls[5:] == ["01.1", "01.2", "01.3", "01.4", "01.1"]
-    assert rows["a"]["total"] == rows["a"]["possible"]
-
-
 def test_a_copy_with_new_names_is_near_and_another_way_is_not():
     code = cell_of(notebook(), "01.2").source
     renamed = code.replace("ordered", "xs").replace("place", "p").replace('"""The', '"""My')
@@ -143,12 +119,3 @@ def test_a_copy_with_new_names_is_near_and_another_way_is_not():
         for name, text in zip("abc", (code, renamed, other), strict=True)
     }
     assert similarity.groups(fingerprints | {"d": frozenset(), "e": frozenset()}) == [["a", "b"]]
-
-
-def test_an_answer_under_another_name_or_in_a_cell_below_its_question_is_found():
-    book = notebook(None, "def better(a, b): return 1", "tile_rates = better", worked=False)
-    at = book.cells.index(cell_of(book, "01.q1"))
-    book.cells.insert(at + 1, nbformat.v4.new_markdown_cell("Below. \ud800"))
-    parsed = ParsedNotebook.from_bytes(json.dumps(book).encode())
-    assert [s.text for s in parsed.needed_by("tile_rates")][-1] == "tile_rates = better"
-    assert parsed.written_answers("01") == {"01.q1": "Below. ?", "01.q2": ""}

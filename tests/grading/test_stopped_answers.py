@@ -26,4 +26,4 @@ def test_an_agent_that_runs_out_of_time_is_not_blamed_for_an_illegal_move(tmp_pa
     cell_of(book, "00.4").source = "def my_agent(game, state, rng):\n    while True:\n        pass"
     submissions = folder_of(tmp_path / "in", {"slow.ipynb": book})
     _, rows = grade(submissions, tmp_path / "out", "[limits]\nseconds = 3", "00")
-    assert "00.4: It ran for more than 3 seconds." in rows["slow"]["notes"]
+    assert "00.4: It ran for more than 3 seconds of CPU time." in rows["slow"]["notes"]

@@ -20,6 +20,7 @@ LIMITS = "[limits]\nseconds = 3\nmemory_mb = 700\noutput_mb = 1"
 EXERCISE = catalogue.exercise("01.3")
 OTHERS = sum(e.points for e in catalogue.lesson("01").exercises) - EXERCISE.points
 COMPILED_LOOP = "    import itertools, collections\n    collections.deque(itertools.count(), 0)"
+NEEDS_A_COMMAND = f"word = 7\nlines = !echo $word\n{RATES}    assert lines == ['7']\n{RIGHT_RATES}"
 VISIBLE = {
     repr(case["top_tiles"]): expected
     for part in EXERCISE.parts
@@ -70,6 +71,18 @@ def forged():
     return book
 
 
+def turned_into_markdown(cells, at):
+    cells[at] = nbformat.v4.new_markdown_cell(cells[at].source)
+
+
+def with_saved_verdict(rates):
+    book = notebook(rates)
+    check = book.cells[book.cells.index(cell_of(book, "01.3")) + 1]
+    verdict = {"text/plain": "✓ 01.3 is right: 3 of 3 points."}
+    check.outputs = [nbformat.v4.new_output("display_data", data=verdict)]
+    return book
+
+
 def as_script(book):
     cells = (f"# In[ ]:\n{c.source}\n" for c in book.cells if c.cell_type == "code")
     return "get_ipython().system('ls')\n" + "\n".join(cells)
@@ -93,9 +106,34 @@ FULL_MARKS = {
         "def share(tiles, n):\n    return sum(UNIT[1] for t in tiles if t >= n) / len(tiles)",
     ),
     "magics.ipynb": notebook("%pip install x\n!ls\n" + RATES + RIGHT_RATES, "%%bash\nexit 1"),
-    "training.ipynb": notebook(RATES + RIGHT_RATES + "import time\ntime.sleep(3600)", "while 1: 0"),
-    "cut off.ipynb": notebook(
-        "import time\nslow = time.sleep(3600)\n" + RATES + "    lambda: slow\n" + RIGHT_RATES
+    "training.ipynb": notebook(RATES + RIGHT_RATES + "while 1: 0", "while 1: 0"),
+    "crash above.ipynb": notebook(
+        "one = 1\nimport os\nos.abort()\n" + RATES + "    assert one\n" + RIGHT_RATES
+    ),
+    "prompt above.ipynb": notebook("name = input('Who?')\n" + RATES + RIGHT_RATES),
+    "experiment at the end.ipynb": notebook(None, RATES + "    return 0"),
+    "helper at the end.ipynb": notebook(
+        RATES + "    assert table\n" + RIGHT_RATES, "table = []", "table.append(1)"
+    ),
+    "stub below.ipynb": rearranged(
+        lambda cells, at: cells.insert(at + 1, cell_of(notebook(worked=False), "01.3"))
+    ),
+    "many tries.ipynb": notebook(
+        f"{RATES}    return 0\npk.check('01.3', tile_rates)\n" * 10 + RATES + RIGHT_RATES, "np = 0"
+    ),
+    "no check.ipynb": rearranged(lambda cells, at: cells.pop(at + 1)),
+    "other name.ipynb": notebook(
+        RATES.replace("tile_rates", "mine") + RIGHT_RATES + "pk.check('01.3', mine)"
+    ),
+    "reads the verdict.ipynb": notebook(
+        RATES + RIGHT_RATES + "assert pk.check('01.3', tile_rates).status == 'right'"
+    ),
+    "needs an experiment.ipynb": notebook(RATES + "    assert len(table) == 2000\n" + RIGHT_RATES),
+    "waits.ipynb": notebook(
+        "import time\nnaps = [4]\n"
+        + RATES
+        + "    time.sleep(naps.pop() if naps else 0)\n"
+        + RIGHT_RATES
     ),
     "renamed.ipynb.json": notebook(),
     "text.ipynb.txt": as_bytes(notebook()).decode().encode("utf-16"),
@@ -104,6 +142,43 @@ FULL_MARKS = {
     "script.py": as_script(notebook()),
     "earlier.ipynb": (shipped("tests") / "stored" / "lesson_01_v1.json").read_bytes(),
     "=李 &amp;.ipynb": notebook(),
+}
+WITH_A_MODULE = {
+    "modular_11_1_work.ipynb": notebook("from answers import tile_rates"),
+    "modular_11_2_answers.py": "import numpy as np\n" + RATES + RIGHT_RATES,
+}
+STAND_INS = "from puzzlekit.course.checking.stand_ins import"
+DOUBTFUL_ZEROS = {
+    "borrower": (
+        notebook(
+            f"{RATES}    {STAND_INS} stand_in\n    return stand_in('01.3')(top_tiles, levels)"
+        ),
+        "kit's own version",
+    ),
+    "importer": (notebook(f"{STAND_INS} stand_in_01_3 as tile_rates"), "kit's own version"),
+    "wrapper": (
+        notebook("from puzzlekit import use\nh = use('01.3', len)\ntile_rates = lambda *a: h(*a)"),
+        "kit's own version",
+    ),
+    "late wrapper": (
+        notebook(RATES + "    return 0", "h = pk.use('01.3', len)\ntile_rates = lambda *a: h(*a)"),
+        "kit's own version",
+    ),
+    "markdown": (rearranged(turned_into_markdown), "in a Markdown cell"),
+    "comment": (notebook(f"# {RATES}#{RIGHT_RATES}"), "in a comment"),
+    "conflict": (
+        notebook(f"{RATES}<<<<<<< HEAD\n{RIGHT_RATES}=======\n    return 0\n>>>>>>> main"),
+        "conflict markers",
+    ),
+    "lost module": (notebook("from mine import tile_rates"), "`mine` was not handed in"),
+    "lost star": (notebook(f"from mine import *\n{RATES}    return rates()"), "student's computer"),
+    "deleted cell": (with_saved_verdict(RATES + "    return gone()"), "says that it is right"),
+    "renamed function": (notebook(RATES.replace("tile_", "") + RIGHT_RATES), "not defined"),
+}
+PLAIN_ZEROS = {
+    "spoiled above the check": (notebook(f"{RATES}{RIGHT_RATES}{RATES}    return 0"), "number"),
+    "printer": (notebook(RATES + "    print(levels)"), "printed something, but returned None"),
+    "blank": (notebook(RATES + "    raise NotImplementedError"), "Not tried."),
 }
 FLAGGED = {
     "wrong lesson.ipynb": (notebook(lesson="05"), "It is lesson 05, not 01"),
@@ -120,18 +195,9 @@ def marked(tmp_path_factory):
     base = tmp_path_factory.mktemp("class")
     files = {f"{n}.ipynb": notebook(RATES + code) for n, (code, _) in COSTS_ONE_EXERCISE.items()}
     files |= FULL_MARKS | {name: content for name, (content, _) in FLAGGED.items()}
-    files |= {"forged.ipynb": forged(), "last counts.ipynb": notebook(None, RATES + "    return 0")}
-    files["borrower.ipynb"] = notebook(
-        RATES
-        + "    from puzzlekit.course.checking.stand_ins import stand_in\n"
-        + "    return stand_in('01.3')(top_tiles, levels)"
-    )
-    files["importer.ipynb"] = notebook(
-        "from puzzlekit.course.checking.stand_ins import stand_in_01_3 as tile_rates"
-    )
-    files["wrapper.ipynb"] = notebook(
-        "kits = pk.use('01.3', len)\n" + RATES + "    return kits(top_tiles, levels)"
-    )
+    files |= {f"{name}.ipynb": book for name, (book, _) in DOUBTFUL_ZEROS.items()}
+    files |= {f"{name}.ipynb": book for name, (book, _) in PLAIN_ZEROS.items()}
+    files |= {"forged.ipynb": forged()} | WITH_A_MODULE
     mistaken = cell_of(notebook(), "01.3").source.replace(">=", "==")
     files["mistaken.ipynb"] = notebook(mistaken)
     return base / "out", grade(folder_of(base / "in", files), base / "out", LIMITS)[1]
@@ -153,6 +219,7 @@ def test_a_bad_answer_costs_only_its_exercise_and_the_reason_is_given(marked, st
 def test_a_right_answer_is_found_wherever_it_is(marked, file):
     row = marked[1][file.split(".")[0].replace("=", "'=")]
     assert row["total"] == row["possible"], row["notes"]
+    assert "LOOK" not in row["notes"]
 
 
 @pytest.mark.parametrize("file", FLAGGED)
@@ -167,8 +234,30 @@ def test_a_patched_check_and_edited_outputs_earn_nothing(marked):
     assert marked[1]["forged"]["total"] == "0"
 
 
-def test_the_last_definition_counts(marked):
-    assert marked[1]["last counts"]["01.3"] == "0"
+def test_a_module_beside_the_notebook_is_imported_and_not_marked_in_its_place(marked):
+    row = marked[1]["modular (11)"]
+    assert row["total"] == row["possible"], row["notes"]
+
+
+@pytest.mark.parametrize("student", DOUBTFUL_ZEROS)
+def test_a_zero_that_a_person_should_see_is_flagged_with_its_cause(marked, student):
+    row = marked[1][student]
+    assert (row["01.3"], row["total"]) == ("0", str(OTHERS))
+    assert row["notes"].startswith("LOOK: 01.3")
+    assert DOUBTFUL_ZEROS[student][1] in row["notes"]
+
+
+@pytest.mark.parametrize("student", ["loop", "crash", "hog", "input", "by heart"])
+def test_an_answer_that_may_have_passed_the_students_own_check_is_flagged(marked, student):
+    assert marked[1][student]["notes"].startswith("LOOK: 01.3")
+
+
+@pytest.mark.parametrize("student", PLAIN_ZEROS)
+def test_a_plain_zero_gets_its_reason_and_no_flag(marked, student):
+    row = marked[1][student]
+    assert row["01.3"] == "0"
+    assert PLAIN_ZEROS[student][1] in row["notes"]
+    assert "LOOK" not in row["notes"]
 
 
 def test_feedback_names_the_mistake_and_the_file_but_no_private_case(marked):
@@ -182,6 +271,21 @@ def test_feedback_names_the_mistake_and_the_file_but_no_private_case(marked):
     assert "=李 &amp;amp;" in feedback_of(out, "=李 &amp;")
 
 
+def test_the_report_gives_each_look_a_line_of_its_own(tmp_path):
+    book = notebook()
+    for exercise_id in ("01.2", "01.3"):
+        turned_into_markdown(book.cells, book.cells.index(cell_of(book, exercise_id)))
+    grade(folder_of(tmp_path / "in", {"twice.ipynb": book}), tmp_path / "out", LIMITS)
+    report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    to_look_at = report.split("To look at")[1].split("Marks by exercise")[0]
+    assert to_look_at.count(">twice<") == 2
+    assert "LOOK" not in to_look_at
+
+
+def test_an_answer_that_was_found_in_markdown_is_not_called_deleted(marked):
+    assert "deleted" not in marked[1]["markdown"]["notes"]
+
+
 def test_the_report_finds_copies_and_calls_on_the_kit(marked):
     report = (marked[0] / "report.html").read_text(encoding="utf-8")
     copies, borrowed = report.split("Near copies")[1].split("call on the kit")
@@ -190,11 +294,6 @@ def test_the_report_finds_copies_and_calls_on_the_kit(marked):
     assert "importer" in borrowed
     assert "wrapper" in borrowed
     assert "scratch" not in borrowed.partition("Written answers")[0]
-
-
-@pytest.mark.parametrize("student", ["borrower", "importer", "wrapper"])
-def test_a_stand_in_runs_in_the_sandbox(marked, student):
-    assert "It raised" not in marked[1][student]["notes"]
 
 
 def test_an_isolated_answer_reaches_no_network_solution_seed_or_classmate(tmp_path, monkeypatch):
@@ -217,13 +316,19 @@ def test_an_isolated_answer_reaches_no_network_solution_seed_or_classmate(tmp_pa
         files = {
             f"{n}.ipynb": notebook(RATES + guard.format(t) + RIGHT_RATES) for n, t in tries.items()
         }
-        _, rows = grade(folder_of(tmp_path / "in", files | {"ana.ipynb": b""}), tmp_path / "out")
-    assert {student for student, row in rows.items() if row["01.3"] != "0"} == {"control"}
+        files |= {"ana.ipynb": b"", "command.ipynb": notebook(NEEDS_A_COMMAND)}
+        _, rows = grade(folder_of(tmp_path / "in", files), tmp_path / "out")
+    earners = {student for student, row in rows.items() if row["01.3"] != "0"}
+    assert earners == {"control", "command"}
 
 
 def test_without_bubblewrap_it_says_so_and_still_marks(tmp_path, monkeypatch):
     monkeypatch.setattr(isolation, "available", lambda: False)
-    files = {"ana.ipynb": notebook(RATES + "    import os; os._exit(1)")}
+    files = {
+        "ana.ipynb": notebook(RATES + "    import os; os._exit(1)"),
+        "bo.ipynb": notebook(NEEDS_A_COMMAND),
+    }
     said, rows = grade(folder_of(tmp_path / "in", files), tmp_path / "out")
     assert "NOT ISOLATED" in said
-    assert rows["ana"]["total"] == str(OTHERS)
+    assert rows["ana"]["total"] == rows["bo"]["total"] == str(OTHERS)
+    assert rows["bo"]["notes"].startswith("LOOK: 01.3")

@@ -9,6 +9,7 @@ from puzzlekit.course.building import guide, keys, notebooks
 from puzzlekit.course.building.source import Source, folders
 from puzzlekit.course.checking import stand_ins
 from puzzlekit.course.lesson import CHECKS, KEY
+from puzzlekit.course.notebooks import editions
 
 
 def build(name: str | None = None) -> Iterator[str]:
@@ -31,7 +32,10 @@ def build(name: str | None = None) -> Iterator[str]:
 
 
 def _remove_lessons_without_folders() -> Iterator[str]:
-    """The course is whatever folders exist. All that is removed here was generated."""
+    """The course is whatever folders exist. All that is removed here was generated.
+
+    A lesson's editions stay, since learners may have them and the lesson may come back.
+    """
     names = [folder.name for folder in folders().values()]
     for lesson in catalogue.lessons().values():
         if lesson.name not in names:
@@ -52,5 +56,6 @@ def _write_checks(source: Source) -> None:
 def _write_notebooks(source: Source) -> None:
     blank = notebooks.notebook(source, worked=False)
     worked = notebooks.executed(notebooks.notebook(source, worked=True))
+    editions.record(editions.path_of(source.lesson), notebooks.text_of(blank).encode())
     write_text(source.lesson.notebook_path, notebooks.text_of(blank))
     write_text(source.lesson.worked_notebook_path, notebooks.text_of(worked))

@@ -1,5 +1,7 @@
 """An exercise's key: its hints, and how the solution and each known mistake answer its cases."""
 
+import hashlib
+import json
 from typing import Any
 
 from puzzlekit.core.errors import PuzzlekitError
@@ -12,7 +14,17 @@ from puzzlekit.course.checking.exercise import Answer, Exercise, failed
 def public_keys(source: Source) -> dict[str, Any]:
     """What the lesson's file in `data/exercises/` holds."""
     exercises = source.lesson.exercises
-    return {"exercises": {e.id: key_for(e, source, marking.PUBLIC_SEED) for e in exercises}}
+    keys = {exercise.id: key_for(exercise, source, marking.PUBLIC_SEED) for exercise in exercises}
+    return {"made_from": source_hash(source), "exercises": keys}
+
+
+def source_hash(source: Source) -> str:
+    """A hash of all in a lesson's folder that its keys are made from."""
+    inputs: list[object] = [source.lesson.checks, source.preamble]
+    for exercise in source.lesson.exercises:
+        notes = source.notes[exercise.id]
+        inputs += [source.answer_cell(exercise.id), notes["hints"], notes["mistakes"]]
+    return hashlib.sha256(json.dumps(inputs).encode()).hexdigest()[:12]
 
 
 def key_for(exercise: Exercise, source: Source, seed: int) -> dict[str, Any]:

@@ -15,7 +15,8 @@ from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.course import cell_ids
 from puzzlekit.course.building.source import SOLUTION, Source
 from puzzlekit.course.lesson import Lesson
-from puzzlekit.course.notebooks.answers import UNANSWERED
+from puzzlekit.course.notebooks import editions, headings
+from puzzlekit.course.notebooks.questions import PLACEHOLDER
 
 NOTEBOOK_VERSION = 1
 KERNELSPEC = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -35,15 +36,22 @@ HANDING_IN = (
 def notebook(source: Source, worked: bool) -> NotebookNode:
     """The worked notebook, not yet run; or the learner's."""
     lesson = source.lesson
-    cells = [_cell(lesson, cell, position, worked) for position, cell in enumerate(source.cells)]
+    cells = []
+    for position, cell in enumerate(source.cells):
+        if "question" in cell.metadata:
+            cells += _question_and_answer(source, cell.metadata.question, worked)
+        else:
+            cells.append(_cell(lesson, cell, position, worked))
     cells[0].source = _with_title(lesson, cells[0])
+    about = {"lesson": lesson.name, "version": NOTEBOOK_VERSION}
     if not worked:
         last_id = cell_ids.numbered(lesson.number, LAST_CELL)
         cells.append(new_markdown_cell(HANDING_IN.format(lesson.number), id=last_id))
+        about["edition"] = editions.stamp(cell.source for cell in cells)
     metadata = {
         "kernelspec": KERNELSPEC,
         "language_info": {"name": "python"},
-        "puzzlekit": {"lesson": lesson.name, "version": NOTEBOOK_VERSION},
+        "puzzlekit": about,
     }
     book: NotebookNode = new_notebook(cells=cells, metadata=metadata)
     return book
@@ -91,23 +99,32 @@ def _with_title(lesson: Lesson, cell: NotebookNode) -> str:
 def _cell(lesson: Lesson, cell: NotebookNode, position: int, worked: bool) -> Any:
     cell_id = cell_ids.numbered(lesson.number, position)
     metadata = {}
-    answers = cell.metadata.get("exercise") or cell.metadata.get("question")
-    if answers:
-        cell_id = cell_ids.answer(answers)
-        metadata["nbgrader"] = _for_nbgrader(cell_id, is_written=cell.cell_type == "markdown")
+    if "exercise" in cell.metadata:
+        cell_id = cell_ids.answer(cell.metadata.exercise)
+        metadata["nbgrader"] = _for_nbgrader(cell_id, is_written=False)
     if cell.cell_type == "code":
         return new_code_cell(_code(cell.source, worked), id=cell_id, metadata=metadata)
-    return new_markdown_cell(_prose(lesson, cell.source, worked), id=cell_id, metadata=metadata)
+    return new_markdown_cell(_prose(lesson, cell.source), id=cell_id)
+
+
+def _question_and_answer(source: Source, question: str, worked: bool) -> list[NotebookNode]:
+    """Two cells, so that a learner has no need to edit the question's."""
+    wording, model_answer = source.written_question(question)
+    answer = f"**Model answer.** {model_answer}" if worked else PLACEHOLDER
+    answer_id = cell_ids.answer(question)
+    metadata = {"nbgrader": _for_nbgrader(answer_id, is_written=True)}
+    return [
+        new_markdown_cell(wording, id=cell_ids.question(question)),
+        new_markdown_cell(answer, id=answer_id, metadata=metadata),
+    ]
 
 
 def _code(code: str, worked: bool) -> str:
     return code if worked else SOLUTION.sub(STUB, TEST_MARK.sub("", code))
 
 
-def _prose(lesson: Lesson, text: str, worked: bool) -> str:
-    text = EXERCISE_HEADING.sub(lambda match: _exercise_heading(lesson, match[1]), text)
-    answer = r"**Model answer.** \g<solution>" if worked else UNANSWERED
-    return SOLUTION.sub(answer, text).rstrip()
+def _prose(lesson: Lesson, text: str) -> str:
+    return EXERCISE_HEADING.sub(lambda match: _exercise_heading(lesson, match[1]), text).rstrip()
 
 
 def _exercise_heading(lesson: Lesson, exercise_id: str) -> str:
@@ -115,11 +132,8 @@ def _exercise_heading(lesson: Lesson, exercise_id: str) -> str:
     if exercise_id not in exercises:
         raise unknown(f"exercise in {lesson.name}/checks.py called", exercise_id, exercises)
     exercise = exercises[exercise_id]
-    return (
-        f"### Exercise {exercise.id}: {exercise.title}\n\n"
-        f"*About {exercise.minutes} minutes, {exercise.points} points. "
-        f'If you are stuck, run* `pk.hint("{exercise.id}")`\n'
-    )
+    line = headings.time_and_points(exercise.id, exercise.minutes, exercise.points)
+    return f"### Exercise {exercise.id}: {exercise.title}\n\n{line}\n"
 
 
 def _for_nbgrader(cell_id: str, is_written: bool) -> dict[str, Any]:

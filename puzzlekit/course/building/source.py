@@ -91,6 +91,13 @@ class Source:
         """The code of an exercise's cell, as a learner is shown it once they ask."""
         return _without_markers(self.answer_cell(exercise_id))
 
+    def written_question(self, question: str) -> tuple[str, str]:
+        """A written question's wording, and its model answer."""
+        cell = next(c.source for c in self.cells if c.metadata.get("question") == question)
+        wording, _, _ = cell.partition("### BEGIN SOLUTION")
+        [solution] = SOLUTION.finditer(cell)
+        return wording.strip(), solution["solution"].strip()
+
     def edited_answer(self, exercise_id: str, old: str, new: str) -> str:
         """The code of an exercise's cell, with `old` replaced by `new`."""
         cell = self.answer_cell(exercise_id)
@@ -166,6 +173,13 @@ def _check_markers(cells: list[NotebookNode], path: Path) -> None:
                 f"{path}: a solution needs both of its markers, in a cell that is marked "
                 f"exercise= or question=. See the cell that starts:\n{cell.source[:200]}"
             )
+        if "question" in cell.metadata:
+            wording, *_, after = SOLUTION.split(cell.source)
+            if solutions > 1 or after.strip() or not wording.strip():
+                raise PuzzlekitError(
+                    f"{path}: the cell of {cell.metadata.question} must hold the question, "
+                    "then one solution, and nothing after that."
+                )
 
 
 def _without_markers(cell: str) -> str:

@@ -1,6 +1,7 @@
 """The learner's half of a check: call their function on one case, and report in plain data."""
 
 import contextlib
+import functools
 import io
 import itertools
 import numbers
@@ -10,11 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function
+from puzzlekit.course.checking.borrowing import Watch
+from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, failed
+from puzzlekit.course.checking.kinds import kind_of
 
 MAX_ITEMS = 5000  # of a list or a dict in an answer
 MAX_TEXT = 600  # characters
 NOT_TRIED = "NotImplementedError"
+BORROWED = "Borrowed"  # the error of an answer that calls the kit's own version of itself
 
 
 class Reply(NamedTuple):
@@ -42,15 +46,35 @@ def ask(exercise: Exercise, function: Function, case: Case) -> Reply:
 
 
 def answer_to(exercise: Exercise, function: Function, case: Case) -> Answer:
-    """The probe's result for one case; or a report of the error, if one is raised."""
+    """The probe's result for one case; or a report of the error, if one is raised.
+
+    If the function calls the kit's own version, the error is BORROWED and the message names that.
+    If the probe fails once the function has ended, "returned" is the kind of its result.
+    """
+    watch = Watch([exercise.id, *exercise.kit_versions])
+    results: list[object] = []
     try:
-        return to_plain_data(exercise.probe(function, case))
+        with watch:
+            answer = to_plain_data(exercise.probe(_keeping_result(function, results), case))
     except (Exception, SystemExit) as error:
-        return {
-            "error": type(error).__name__,
-            "message": str(error)[:MAX_TEXT],
-            "line": _learners_line(error, function),
-        }
+        answer = report_of(error)
+        answer["line"] = _learners_line(traceback.extract_tb(error.__traceback__), function)
+        if results:
+            answer["returned"] = kind_of(results[0])
+    if watch.called:
+        line = _learners_line(watch.stack, function)
+        return {"error": BORROWED, "message": watch.called, "line": line}
+    return answer
+
+
+def report_of(error: BaseException) -> dict[str, Any]:
+    """An error as plain data."""
+    return {"error": type(error).__name__, "message": str(error)[:MAX_TEXT]}
+
+
+def is_borrowed(answer: Answer) -> bool:
+    """Whether an answer reports a call of the kit's own version."""
+    return failed(answer) and bool(answer["error"] == BORROWED)
 
 
 def to_plain_data(value: Any) -> Answer:
@@ -73,6 +97,21 @@ def to_plain_data(value: Any) -> Answer:
     return text[:MAX_TEXT]
 
 
+def _keeping_result(function: Function, results: list[object]) -> Function:
+    """The function, made to leave the result of its latest call, if it had one, in `results`."""
+    if isinstance(function, type):
+        return function
+
+    @functools.wraps(function, updated=())
+    def keeping(*arguments: Any, **keywords: Any) -> Any:
+        results.clear()
+        result = function(*arguments, **keywords)
+        results.append(result)
+        return result
+
+    return keeping
+
+
 def _plain_number(value: Any) -> Answer:
     """An int if the number is whole, and else a float of ten digits."""
     if not abs(value) < 1e300:  # too large for a float, or not a number
@@ -82,11 +121,11 @@ def _plain_number(value: Any) -> Answer:
     return float(f"{float(value):.10g}")
 
 
-def _learners_line(error: BaseException, function: Function) -> str:
-    """The deepest line of the traceback that is in the same cell or file as their function."""
+def _learners_line(stack: traceback.StackSummary, function: Function) -> str:
+    """The deepest line of the stack that is in the same cell or file as their function."""
     members = vars(function).values() if isinstance(function, type) else [function]
     their_files = {each.__code__.co_filename for each in members if hasattr(each, "__code__")}
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+    for frame in reversed(stack):
         if frame.filename in their_files:
             return frame.line or ""
     return ""

@@ -1,14 +1,17 @@
 """What a learner calls beside an exercise: check, hint, solution and use."""
 
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import marking
 from puzzlekit.course.checking.asking import ask
-from puzzlekit.course.checking.exercise import Exercise, Function
-from puzzlekit.course.checking.stand_ins import is_stand_in, stand_in
+from puzzlekit.course.checking.exercise import Ask, Exercise, Function
+from puzzlekit.course.checking.stand_ins import stand_in
+from puzzlekit.course.checking.timing import Stopwatch
 from puzzlekit.course.checking.verdict import Verdict, first_failure
+from puzzlekit.course.class_settings import seconds_allowed
 from puzzlekit.course.progress import records
 from puzzlekit.draw.live import announce
 from puzzlekit.draw.markup import box, code, paragraph
@@ -19,7 +22,9 @@ F = TypeVar("F", bound=Function)
 def check(exercise_id: str, function: Function) -> Verdict:
     """Try `function` on the exercise's cases, show the verdict, and note it in your progress."""
     exercise = catalogue.exercise(exercise_id)
-    verdict = _judge(exercise, function)
+    stopwatch = Stopwatch(exercise, function)
+    verdict = _judge(exercise, function, stopwatch.ask)
+    verdict = replace(verdict, _timing=stopwatch.timing(seconds_allowed()))
     announce(verdict.summary())
     # Running a stub again, as a fresh copy of a lesson does, must not wipe out earlier progress.
     if verdict.status != "not tried":
@@ -30,7 +35,8 @@ def check(exercise_id: str, function: Function) -> Verdict:
 def use(exercise_id: str, function: F) -> F:
     """`function` if it is right. If not, the worked answer, so that the lesson can go on."""
     exercise = catalogue.exercise(exercise_id)
-    if _judge(exercise, function).status == "right":
+    verdict = _judge(exercise, function, lambda case: ask(exercise, function, case).answer)
+    if verdict.status == "right":
         return function
     note = (
         f"○ {exercise.id} is not solved yet, so the kit stands in for your `{exercise.function}`. "
@@ -71,15 +77,13 @@ def solution(exercise_id: str) -> None:
     announce(box("neutral", paragraph(f"One way to write {exercise.id}:", bold=True), code(worked)))
 
 
-def _judge(exercise: Exercise, function: Function) -> Verdict:
+def _judge(exercise: Exercise, function: Function, answer_to: Ask) -> Verdict:
     if not callable(function):
         raise PuzzlekitError(
             f'Pass the function itself, without calling it: ("{exercise.id}", {exercise.function}).'
         )
-    if is_stand_in(function):
-        return Verdict(exercise, [])
     seed = marking.PUBLIC_SEED
-    answers = marking.examine(exercise, lambda case: ask(exercise, function, case).answer, seed)
+    answers = marking.examine(exercise, answer_to, seed)
     marks = marking.mark(exercise, answers, catalogue.key_of(exercise), seed)
     failing_case = first_failure(marks).case if marking.status_of(marks) == "wrong" else None
     printed = ask(exercise, function, failing_case).printed if failing_case else ""

@@ -71,6 +71,11 @@ class Exercise:
     details: Callable[[Case], Html] | None = None  # more to show about a failing case
     # The entries of a failing case that hold a state as text, and are drawn.
     diagrams: Sequence[str] = ("state", "after", "next_state")
+    # What else in the kit does this very job, beside the exercise's own stand-in. An answer that
+    # calls one earns nothing. Each is a function, a method or a kernel, such as
+    # "puzzlekit.agents.td:td_update"; or an exercise's ID, for its stand-in. The game must not call
+    # one, and the probe only inside `borrowing.unwatched()`.
+    kit_versions: Sequence[str] = ()
 
     @property
     def points(self) -> int:

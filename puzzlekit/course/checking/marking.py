@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.course.checking.asking import NOT_TRIED
+from puzzlekit.course.checking.asking import NOT_TRIED, is_borrowed
 from puzzlekit.course.checking.exercise import Answer, Ask, Case, Exercise, Part, failed
 
 Status: TypeAlias = Literal["not tried", "wrong", "right"]
@@ -58,11 +58,14 @@ def mark(exercise: Exercise, answers: Answers, key: dict[str, Any], seed: int) -
     """A mark for each part of an exercise.
 
     `key` holds the solution's answers, and those of each known mistake, for the same seed.
+    If the kit's own version was called on any case, every part fails with that answer.
     """
-    return [
-        _mark_part(part, cases_of(exercise, part, seed), answers[part.name], key)
-        for part in exercise.parts
-    ]
+    cases = {part.name: cases_of(exercise, part, seed) for part in exercise.parts}
+    for part in exercise.parts:
+        for case, got in zip(cases[part.name], answers[part.name], strict=True):
+            if is_borrowed(got):
+                return [Mark(each, right=False, case=case, got=got) for each in exercise.parts]
+    return [_mark_part(part, cases[part.name], answers[part.name], key) for part in exercise.parts]
 
 
 def status_of(marks: list[Mark]) -> Status:

@@ -5,11 +5,13 @@ import it by that name.
 """
 
 import functools
+import inspect
 import re
 from typing import Any
 
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking import packed
+from puzzlekit.course.checking.borrowing import note_call
 from puzzlekit.course.checking.exercise import Function
 
 
@@ -20,7 +22,7 @@ def stand_in(exercise_id: str) -> Function:
     code = packed.unpack(catalogue.lesson(exercise.lesson).worked_answers[exercise.id])
     names: dict[str, Any] = {"__name__": __name__}
     exec(compile(code, f"<the stand-in for {exercise.id}>", "exec"), names)
-    answer: Function = names[exercise.function]
+    answer = _reporting(names[exercise.function], exercise.id)
     answer.__name__ = answer.__qualname__ = f"stand_in_{exercise.id.replace('.', '_')}"
     return answer
 
@@ -39,6 +41,25 @@ def worked_answer(exercise_id: str) -> Function:
         return stand_in(exercise_id)(*arguments, **keywords)
 
     return answer
+
+
+def _reporting(original: Function, exercise_id: str) -> Function:
+    """A function, or a class with all of its methods, made to report each call to the checks."""
+    if isinstance(original, type):
+        for name, member in list(vars(original).items()):
+            if inspect.isfunction(member):
+                setattr(original, name, _reporting(member, exercise_id))
+        return original
+
+    @functools.wraps(original)
+    def reporting(*arguments: Any, **keywords: Any) -> Any:
+        note_call(exercise_id)
+        return original(*arguments, **keywords)
+
+    # `__wrapped__` would be a way to the answer that reports nothing.
+    vars(reporting)["__signature__"] = inspect.signature(original)
+    del reporting.__wrapped__
+    return reporting
 
 
 def __getattr__(name: str) -> Function:

@@ -8,7 +8,9 @@ import numpy as np
 from puzzlekit.arena.episode import Episode
 from puzzlekit.core.errors import IllegalAction
 from puzzlekit.core.keys import agent_generator, key_of
+from puzzlekit.course.checking.asking import is_borrowed
 from puzzlekit.course.checking.exercise import Answer, Ask, Case, Part, failed, game_of
+from puzzlekit.course.checking.kinds import kind_of
 from puzzlekit.game import plain_action
 
 NOT_FROM_RNG = "Equal seeds give different results. Draw from `rng`, not `random` or `np.random`."
@@ -23,7 +25,12 @@ class ByDistribution(Part):
 
     def examine(self, ask: Ask, case: Case) -> Answer:
         answer = ask(case)
-        if self.must_repeat and not failed(answer) and ask(case) != answer:
+        if not self.must_repeat or failed(answer):
+            return answer
+        again = ask(case)
+        if is_borrowed(again):
+            return again
+        if again != answer:
             return {"error": "RuntimeError", "message": NOT_FROM_RNG}
         return answer
 
@@ -92,7 +99,8 @@ class ByStrength(Part):
                     episode.step(plain_action(action))
                 except IllegalAction:
                     message = "Its move is not legal here."
-                    return {"error": "IllegalAction", "message": message, "state": state}
+                    error = {"error": "IllegalAction", "message": message, "state": state}
+                    return error | {"returned": kind_of(action)}
             scores.append(episode.result(0)["score"])
         return {"mean score": round(float(np.mean(scores)))}
 

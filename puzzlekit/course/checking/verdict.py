@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from puzzlekit.course.checking.advice import general_advice
+from puzzlekit.course.checking.asking import is_borrowed
 from puzzlekit.course.checking.exercise import (
     Answer,
     Case,
@@ -12,6 +14,7 @@ from puzzlekit.course.checking.exercise import (
     is_hidden,
 )
 from puzzlekit.course.checking.marking import Mark, Status, status_of
+from puzzlekit.course.checking.timing import Timing
 from puzzlekit.draw.markup import Html, Shown, box, code, paragraph, show
 from puzzlekit.draw.scene import picture
 
@@ -27,11 +30,12 @@ class Verdict(Shown):
     _exercise: Exercise
     _marks: list[Mark]
     _printed: str = ""  # by the learner's code, on the failing case
+    _timing: Timing | None = None
 
     @property
     def status(self) -> Status:
         """One of "not tried", "wrong" and "right"."""
-        return status_of(self._marks) if self._marks else "not tried"
+        return status_of(self._marks)
 
     @property
     def points(self) -> int:
@@ -44,7 +48,8 @@ class Verdict(Shown):
         score = f"{self.points} of {exercise.points} points"
         offer_of_help = f'For help, run `pk.hint("{exercise.id}")`.'
         if self.status == "right":
-            return box("right", paragraph(f"✓ {exercise.id} is right: {score}.", bold=True))
+            heading = paragraph(f"✓ {exercise.id} is right: {score}.", bold=True)
+            return box("right", heading, *_warning_of_time(self._timing))
         if self.status == "not tried":
             return box(
                 "neutral",
@@ -55,12 +60,16 @@ class Verdict(Shown):
                 ),
             )
         failure = first_failure(self._marks)
+        heading = paragraph(f"✗ {exercise.id} is not right yet: {score}.", bold=True)
+        if is_borrowed(failure.got):
+            return box("wrong", heading, *_borrowing(exercise, failure), paragraph(offer_of_help))
         return box(
             "wrong",
-            paragraph(f"✗ {exercise.id} is not right yet: {score}.", bold=True),
+            heading,
             _list_of_parts(self._marks),
-            *_diagnosis(failure),
+            *_diagnosis(failure, bool(self._printed)),
             *_failing_case(exercise, failure, self._printed),
+            *_warning_of_time(self._timing),
             paragraph(offer_of_help),
         )
 
@@ -82,13 +91,45 @@ def _list_of_parts(marks: list[Mark]) -> Html:
     return Html(paragraph(text).markup.replace(gap, " &emsp; "), text)
 
 
-def _diagnosis(mark: Mark) -> list[Html]:
+def _warning_of_time(timing: Timing | None) -> list[Html]:
+    """A paragraph, if the answer is near the grader's limit on time or over it."""
+    if timing is None or not timing.is_near_limit:
+        return []
+    facts = (
+        f"It needed {timing.seconds:.1f} seconds of CPU time here, "
+        f"and the grader's limit is {timing.limit:g}."
+    )
+    if timing.seconds > timing.limit:
+        warning = (
+            f"⚠ Your answer is too slow. {facts} Over the limit, it earns no points. "
+            "Make it faster before you hand it in."
+        )
+    else:
+        warning = (
+            f"⚠ Your answer is near the time limit. {facts} The grader's computer may be slower "
+            "than yours, so make it faster if you can."
+        )
+    return [paragraph(warning, bold=True)]
+
+
+def _borrowing(exercise: Exercise, mark: Mark) -> list[Html]:
+    """Why an answer that calls the kit's own version earns nothing, and where it does so."""
+    explanation = paragraph(
+        f"Your `{exercise.function}` calls {mark.got['message']}, which is the kit's own version "
+        "of what this exercise asks you to write. That earns no points, here or from the grader. "
+        "Write those steps yourself, and check again."
+    )
+    if mark.got["line"]:
+        return [explanation, code(f"at: {mark.got['line']}")]
+    return [explanation]
+
+
+def _diagnosis(mark: Mark, printed: bool) -> list[Html]:
     """A paragraph that names the mistake, if we can tell what it is."""
     if mark.mistake:
         return [paragraph(f"It looks as if {mark.mistake}", bold=True)]
-    if mark.got is None:
-        return [paragraph("Your function returned None. Is a `return` missing?", bold=True)]
-    return []
+    advice = general_advice(mark, printed)
+    return [paragraph(advice, bold=True)] if advice else []
 
 
 def _failing_case(exercise: Exercise, mark: Mark, printed: str) -> list[Html]:

@@ -1,21 +1,20 @@
-"""The answers in a learner's file, and the code that each one needs."""
+"""A learner's file as statements: which lesson it is, and where it defines a name."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.course import catalogue, cell_ids
+from puzzlekit.course import catalogue
 from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.notebooks.cells import Cell, cells_of, cells_of_script
+from puzzlekit.course.notebooks.parsing import PARSING_ERRORS
 from puzzlekit.course.notebooks.statements import Statement, statements_of
 
 MAX_CODE = 1_000_000  # characters
 MAX_QUOTED = 200  # characters of the line that has a syntax error
-IMPORT_WITHIN = 80  # a statement counts as importing if "import" is this near its start
-UNANSWERED = "*Double-click here, and write your answer.*"
 BLOCK_START = re.compile(r"^(?=(?:def|class|import|from) |@|\w+ ?=)", re.MULTILINE)
-QUESTION = re.compile(r"\*\*Question (\d+)\.\*\*")
 
 
 class BrokenCode(NamedTuple):
@@ -82,100 +81,24 @@ class ParsedNotebook:
                 return broken.error
         return None
 
-    def needed_by(self, name: str) -> list[Statement]:
-        """The definition of a name and all that it reads, in the order in which to run them."""
-        answer = self.definition(name)
-        if answer is None:
-            return []
-        statements = self.statements
-        start = next(index for index, s in enumerate(statements) if s is answer)
-        end_of_cell = 1 + max(index for index, s in enumerate(statements) if s.cell == answer.cell)
-
-        needed = {start}
-        waiting = [start]
-        while waiting:
-            index = waiting.pop()
-            # A function reads its globals only when it is called, after the answer's cell has run.
-            read_at = end_of_cell if statements[index].is_definition else index
-            for variable in statements[index].reads - {name}:
-                new = [found for found in self._sources(variable, read_at) if found not in needed]
-                needed.update(new)
-                waiting += new
-
-        in_order = [statements[index] for index in sorted(needed)]
-        imports = [s for s in in_order if s.is_import]
-        return imports + [s for s in in_order if not s.is_import]
-
-    def written_answers(self, lesson: str) -> dict[str, str]:
-        """The text of each written answer: what follows its question, also in cells added below."""
-        answers = {}
-        continued = None  # the question whose answer may go on in the next cell
-        for cell in self.cells:
-            by_id = _question_by_id(cell, lesson)
-            by_text = _question_by_text(cell, lesson)
-            question = by_id or by_text
-            if question and cell.cell_type == "markdown":
-                text = cell.source.strip()
-                if by_text and "\n\n" in text:
-                    _, _, text = text.partition("\n\n")  # the first paragraph is the question
-                answers[question] = text.replace(UNANSWERED, "").strip()
-                continued = by_id
-            elif continued and cell.cell_type != "code" and not cell_ids.is_numbered(cell.id):
-                answers[continued] = f"{answers[continued]}\n\n{cell.source}".strip()
-            else:
-                continued = None
-        return answers
-
-    def _sources(self, name: str, read_at: int) -> list[int]:
-        """The indices of the statements that give a name the value that it has at `read_at`."""
-        statements = self.statements
-        binders = [index for index, s in enumerate(statements) if name in s.binds]
-        if not binders:
-            return [index for index, s in enumerate(statements) if "*" in s.binds]
-
-        earlier = [index for index in binders if index < read_at]
-        latest = (earlier or binders)[-1]
-        if statements[latest].is_definition:
-            definition = self.definition(name)
-            return [
-                index
-                for index in binders
-                if statements[index] is definition
-                or "import " in statements[index].text[:IMPORT_WITHIN]
-            ]
-
-        if earlier:
-            following = list(range(latest + 1, read_at))
-        else:
-            cell = statements[latest].cell
-            following = [i for i, s in enumerate(statements) if i > latest and s.cell == cell]
-        return [latest] + [index for index in following if name in statements[index].changes]
-
-    def _parse(self, cell: int, source: str) -> None:
+    def _parse(self, cell: int, source: str, is_block: bool = False) -> None:
         """Add a cell's statements. If it does not parse as a whole, try its blocks one by one."""
         try:
-            self.statements += statements_of(cell, source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            statements = statements_of(cell, source)
+        except PARSING_ERRORS as error:
             blocks = [block for block in BLOCK_START.split(source) if block.strip()]
             if len(blocks) > 1:
                 for block in blocks:
-                    self._parse(cell, block)
-            else:
-                message = getattr(error, "msg", error)
-                line = (getattr(error, "text", None) or "").strip()
-                self.broken.append(BrokenCode(source, f"{message}, at: {line[:MAX_QUOTED]}"))
+                    self._parse(cell, block, is_block=True)
+                return
+            message = getattr(error, "msg", error)
+            line = (getattr(error, "text", None) or "").strip()
+            self.broken.append(BrokenCode(source, f"{message}, at: {line[:MAX_QUOTED]}"))
+            # IPython takes a single line such as `run helpers.py` for a magic.
+            statements = [] if "\n" in source.strip() else [Statement(source.strip(), cell)]
+        self.statements += [replace(each, is_salvaged=is_block) for each in statements]
 
 
 def _binds_afresh(statement: Statement, name: str) -> bool:
     """Whether it gives the name a new meaning. `agent = pk.use("00.2", agent)` does not."""
     return name in statement.binds and (statement.is_definition or name not in statement.reads)
-
-
-def _question_by_id(cell: Cell, lesson: str) -> str | None:
-    item = cell_ids.answered_by(cell.id)
-    return item if item and re.fullmatch(rf"{lesson}\.q\d+", item) else None
-
-
-def _question_by_text(cell: Cell, lesson: str) -> str | None:
-    heading = QUESTION.match(cell.source.lstrip())
-    return f"{lesson}.q{heading[1]}" if heading else None

@@ -48,8 +48,9 @@ def copy_lessons(folder: Path) -> dict[str, str]:
 def note_copy(folder: Path, lesson: Lesson) -> None:
     """Record that the folder's copy of a lesson comes from the course's current version."""
     hashes = _read_hashes(folder)
-    hashes[lesson.file_name] = _hash(lesson.notebook_path)
-    _write_hashes(folder, hashes)
+    current = _hash(lesson.notebook_path)
+    if hashes.get(lesson.file_name) != current:
+        _write_hashes(folder, hashes | {lesson.file_name: current})
 
 
 def is_generated(folder: Path) -> bool:

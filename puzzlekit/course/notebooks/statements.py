@@ -3,15 +3,14 @@
 import ast
 import re
 import symtable
-import threading
-import warnings
 from dataclasses import dataclass
 
-FUNCTION_OR_CLASS = (ast.FunctionDef, ast.ClassDef)
-DEFINITIONS = (*FUNCTION_OR_CLASS, ast.Import, ast.ImportFrom)
-HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture)\b.*")  # the rest of its cell is Python
+from puzzlekit.course.notebooks.parsing import parsing
 
-_parsing = threading.Lock()  # in some versions of Python, `ast` fails on two threads at once
+FUNCTION_OR_CLASS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+DEFINITIONS = (*FUNCTION_OR_CLASS, ast.Import, ast.ImportFrom)
+# The rest of such a cell is Python.
+HARMLESS_CELL_MAGIC = re.compile(r"\A\s*%%(time|capture|prun)\b.*")
 
 
 @dataclass(frozen=True)
@@ -20,11 +19,19 @@ class Statement:
 
     text: str
     cell: int  # the index of that cell
-    binds: frozenset[str]  # with "*" for `from module import *`
-    changes: frozenset[str]  # as in `table[3] = 1`, or `table.append(1)`
-    reads: frozenset[str]
-    is_definition: bool  # a function, a class or an import
-    is_stub: bool
+    plain_text: str = ""  # without its comments and layout
+    binds: frozenset[str] = frozenset()  # with "*" for `from module import *`
+    changes: frozenset[str] = frozenset()  # as in `table[3] = 1`, or `table.append(1)`
+    reads: frozenset[str] = frozenset()
+    is_definition: bool = False  # a function, a class or an import
+    is_stub: bool = False
+    is_light: bool = False  # a definition, or an assignment that calls nothing
+    is_salvaged: bool = False  # from a cell with a syntax error, of which Jupyter runs nothing
+
+    @property
+    def has_magic(self) -> bool:
+        """Whether it has a `%magic` or a `!command`, which IPython has turned into a call."""
+        return "get_ipython()" in self.text
 
     @property
     def is_import(self) -> bool:
@@ -32,10 +39,10 @@ class Statement:
 
 
 def statements_of(cell: int, source: str) -> list[Statement]:
-    """The Python statements in a cell's source. Magics and shell commands are left out."""
+    """The statements in a cell's source, as the Python that IPython makes of them."""
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
     source = HARMLESS_CELL_MAGIC.sub("", source)
-    with _parsing, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with parsing():
         try:
             tree = ast.parse(source)
         except SyntaxError:
@@ -52,14 +59,15 @@ def statements_of(cell: int, source: str) -> list[Statement]:
                 text = "\n".join(lines[first_line - 1 : node.end_lineno])
             else:
                 text = ast.unparse(node)
-                if "get_ipython()" in text:
-                    continue
             statements.append(_statement(node, text, cell))
         return statements
 
 
 def _statement(node: ast.stmt, text: str, cell: int) -> Statement:
-    top = symtable.symtable(text, "<cell>", "exec")
+    try:
+        top = symtable.symtable(text, "<cell>", "exec")
+    except SyntaxError:  # as for an `await` outside a function, which IPython allows
+        return Statement(text, cell)
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
     if isinstance(node, ast.ImportFrom) and node.names[0].name == "*":
         binds.add("*")
@@ -77,12 +85,20 @@ def _statement(node: ast.stmt, text: str, cell: int) -> Statement:
     return Statement(
         text,
         cell,
+        ast.unparse(node),
         frozenset(binds),
         frozenset(changes),
         frozenset(reads),
         is_definition,
         _is_stub(node),
+        is_light=is_definition or _is_plain_assignment(node),
     )
+
+
+def _is_plain_assignment(node: ast.stmt) -> bool:
+    if not isinstance(node, (ast.Assign, ast.AnnAssign)):
+        return False
+    return not any(isinstance(part, (ast.Call, ast.comprehension)) for part in ast.walk(node))
 
 
 def _globals_read(top: symtable.SymbolTable) -> set[str]:

@@ -1,124 +1,127 @@
-"""Carry a learner's answers into a corrected lesson, or start them afresh. Both keep a backup."""
+"""Bring a learner's lesson up to date, or start it afresh. Both keep a backup."""
 
 import itertools
-import re
+import json
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
 from puzzlekit.core.files import replacing
+from puzzlekit.core.text import decode
 from puzzlekit.course import catalogue, cell_ids
 from puzzlekit.course.lesson import Lesson
-from puzzlekit.course.notebooks import handout
-from puzzlekit.course.notebooks.answers import UNANSWERED, ParsedNotebook
-from puzzlekit.course.notebooks.cells import Cell
+from puzzlekit.course.notebooks import editions, handout, headings
+from puzzlekit.course.notebooks.answers import ParsedNotebook
+from puzzlekit.course.notebooks.merging.base import base_of
+from puzzlekit.course.notebooks.merging.changes import Change, Changes
+from puzzlekit.course.notebooks.merging.merge import as_cells, merge
 
 BACKUPS = "backups"
-
-# A learner's own cells, by the ID of the answer that they follow; or by None, before any answer.
-OwnCells = dict[str | None, list[NotebookNode]]
+IF_OPEN = "If it is open in JupyterLab, choose File > Reload Notebook from Disk before you save."
 
 
 def reset(folder: Path, lesson_name: str) -> str:
     """Replace a learner's lesson with a fresh copy. Returns what to tell them."""
     lesson = _available(lesson_name)
-    return _replace(folder, lesson, lesson.notebook_path.read_bytes(), "is a fresh copy")
+    path = folder / lesson.file_name
+    return _replace(path, lesson, lesson.notebook_path.read_bytes(), "is a fresh copy")
 
 
 def update(folder: Path, lesson_name: str) -> str:
-    """Replace a learner's lesson with the current one. Returns what to tell them.
-
-    Their answers and their own cells are carried over. Other edits stay only in the backup.
-    """
+    """Merge the current edition of a lesson into a learner's copy. Returns what to tell them."""
     lesson = _available(lesson_name)
     path = folder / lesson.file_name
-    fresh = nbformat.read(lesson.notebook_path, 4)
+    if not path.exists():
+        raise FileError(
+            f"There is no {path}. If you have renamed it, give `puzzlekit update` the new name."
+        )
+    return update_file(path, lesson)
+
+
+def update_file(path: Path, expected: Lesson | None = None) -> str:
+    """Update a learner's lesson under any name. Returns what to tell them."""
+    if handout.is_generated(path.parent):
+        raise FileError(f"{path} is the course's own file. Name your copy of it.")
     try:
-        theirs = ParsedNotebook.read(path)
+        lesson = _lesson_in(path, expected)
+        notebook = _read(path)
     except (OSError, PuzzlekitError) as error:
-        raise FileError(f"{path} cannot be read, and is left as it is. {error}") from None
-
-    answers = _answer_cells(theirs, lesson)
-    own_cells = _own_cells(theirs, answers, fresh)
-    for cell in fresh.cells:
-        if cell.id in answers:
-            cell.source = theirs.cells[answers[cell.id]].source
-    fresh.cells = _with_own_cells(fresh.cells, own_cells)
-
-    if [cell.source for cell in fresh.cells] == [cell.source for cell in theirs.cells]:
+        raise FileError(f"{path} cannot be updated, and is left as it is. {error}") from None
+    changes = _bring_up_to_date(notebook, lesson)
+    if changes is None:
+        _note_copy(path, lesson)
         return f"{path.name} is up to date."
-    content = f"{nbformat.writes(fresh)}\n".encode()
-    return _replace(folder, lesson, content, f"is updated, with {len(answers)} of your answers")
+    # Half of a surrogate pair, which JSON can hold and UTF-8 cannot, goes back as its escape.
+    content = f"{nbformat.v4.writes(notebook)}\n".encode(errors="backslashreplace")
+    return f"{_replace(path, lesson, content, 'is updated')}\n{changes}"
 
 
-def _answer_cells(theirs: ParsedNotebook, lesson: Lesson) -> dict[str, int]:
-    """For the ID of each answer cell, the index of the learner's cell that belongs there."""
-    found = {}
-    for index, cell in enumerate(theirs.cells):
-        question = re.match(r"\*\*Question (\d+)\.", cell.source)
-        item = f"{lesson.number}.q{question[1]}" if question else cell_ids.answered_by(cell.id)
-        if item and item.startswith(f"{lesson.number}.") and not _is_untouched(cell.source):
-            found[cell_ids.answer(item)] = index
-    for exercise in lesson.exercises:
-        answer = theirs.definition(exercise.function)
-        if answer and not answer.is_stub and answer.cell not in found.values():
-            found[cell_ids.answer(exercise.id)] = answer.cell
-    return found
-
-
-def _own_cells(theirs: ParsedNotebook, answers: dict[str, int], fresh: NotebookNode) -> OwnCells:
-    """The cells that the learner has added."""
-    answer_at = {index: cell_id for cell_id, index in answers.items()}
-    lessons_sources = {cell.source for cell in fresh.cells}
-    own_cells: OwnCells = {}
-    last_answer = None
-    for index, cell in enumerate(theirs.cells):
-        if index in answer_at:
-            last_answer = answer_at[index]
-            continue
-        is_lessons = cell_ids.is_numbered(cell.id) or cell.source in lessons_sources
-        is_unanswered = cell_ids.answered_by(cell.id) and _is_untouched(cell.source)
-        if cell.source.strip() and not is_lessons and not is_unanswered:
-            own_cells.setdefault(last_answer, []).append(_new_cell(cell))
-    return own_cells
-
-
-def _with_own_cells(cells: list[NotebookNode], own_cells: OwnCells) -> list[NotebookNode]:
-    """The lesson's cells, with each of the learner's after the answer that it followed."""
-    waiting = dict(own_cells)
-    merged = []
-    for cell in cells:
-        if cell_ids.answered_by(cell.id):
-            merged += waiting.pop(None, [])
-        merged.append(cell)
-        merged += waiting.pop(cell.id, [])
-    for orphans in waiting.values():  # they followed an answer that the lesson no longer has
-        merged += orphans
-    return merged
-
-
-def _is_untouched(source: str) -> bool:
-    """Whether an answer cell still holds only its stub, or only its question."""
-    if source.rstrip().endswith(f"\n\n{UNANSWERED}"):
-        return True
-    if "YOUR CODE HERE" not in source:
+def would_change(path: Path, lesson: Lesson) -> bool:
+    """Whether an update would change this file."""
+    try:
+        notebook = _read(path)
+    except PuzzlekitError:
         return False
-    statements = ParsedNotebook.from_code(source).statements
-    return len(statements) == 1 and statements[0].is_stub and statements[0].text.startswith("def ")
+    return _bring_up_to_date(notebook, lesson) is not None
 
 
-def _new_cell(cell: Cell) -> NotebookNode:
-    new: NotebookNode
-    if cell.cell_type == "code":
-        new = new_code_cell(cell.source)
-    elif cell.cell_type == "raw":
-        new = new_raw_cell(cell.source)
-    else:
-        new = new_markdown_cell(cell.source)
-    return new
+def _bring_up_to_date(notebook: NotebookNode, lesson: Lesson) -> Changes | None:
+    """Change a notebook in place. Returns what was done, or None if there is nothing new."""
+    new = nbformat.read(lesson.notebook_path, 4)
+    before = [(cell.cell_type, cell.source) for cell in notebook.cells]
+    changes = Changes()
+
+    points = headings.points_in(cell.source for cell in new.cells)
+    for cell in notebook.cells:
+        source = headings.with_points(cell.source, points)
+        if source != cell.source:
+            changes.add(Change.POINTS, source, cell.source)
+            cell.source = source
+
+    stamp = notebook.metadata.get("puzzlekit", {}).get("edition")
+    base = base_of(as_cells(notebook.cells), editions.editions_of(lesson), stamp)
+    base = [cell._replace(source=headings.with_points(cell.source, points)) for cell in base]
+    new_stamp = editions.stamp(cell.source for cell in new.cells)
+    if editions.stamp(cell.source for cell in base) != new_stamp:
+        notebook.cells = merge(base, notebook.cells, new.cells, lesson, changes)
+    if [(cell.cell_type, cell.source) for cell in notebook.cells] == before:
+        return None
+
+    notebook.metadata.puzzlekit = new.metadata.puzzlekit | {"edition": new_stamp}
+    notebook.nbformat_minor = max(notebook.get("nbformat_minor", 0), new.nbformat_minor)
+    _give_unique_ids(notebook.cells)
+    return changes
+
+
+def _give_unique_ids(cells: list[NotebookNode]) -> None:
+    taken = set()
+    for cell in cells:
+        if "id" not in cell or cell.id in taken:
+            cell.id = cell_ids.random()
+        taken.add(cell.id)
+
+
+def _lesson_in(path: Path, expected: Lesson | None) -> Lesson:
+    number = ParsedNotebook.read(path).lesson()
+    if number is None:
+        raise PuzzlekitError("It holds none of the lessons of this course.")
+    if expected and number != expected.number:
+        raise PuzzlekitError(f"It holds lesson {number}, not lesson {expected.number}.")
+    return _available(number)
+
+
+def _read(path: Path) -> NotebookNode:
+    """A notebook with all that it holds. `nbformat.read` would also check it, and warn."""
+    try:
+        fields = json.loads(decode(path.read_bytes()).text)
+        for cell in fields["cells"]:
+            cell.setdefault("metadata", {})
+        notebook: NotebookNode = nbformat.v4.to_notebook({"metadata": {}} | fields)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise PuzzlekitError("It is not a notebook as Jupyter saves one.") from None
+    return notebook
 
 
 def _available(lesson_name: str) -> Lesson:
@@ -128,16 +131,21 @@ def _available(lesson_name: str) -> Lesson:
     return lesson
 
 
-def _replace(folder: Path, lesson: Lesson, content: bytes, outcome: str) -> str:
-    path = folder / lesson.file_name
+def _replace(path: Path, lesson: Lesson, content: bytes, outcome: str) -> str:
     message = f"{path.name} {outcome}."
     if path.exists():
         backup = _back_up(path)
-        message += f" Your earlier one is {backup}."
+        message += f" Your earlier one is {backup}.\n{IF_OPEN}"
     with replacing(path) as file:
         file.write(content)
-    handout.note_copy(folder, lesson)
+    _note_copy(path, lesson)
     return message
+
+
+def _note_copy(path: Path, lesson: Lesson) -> None:
+    """Keep `start` from calling the file outdated. It knows a lesson only by its usual name."""
+    if path.name == lesson.file_name:
+        handout.note_copy(path.parent, lesson)
 
 
 def _back_up(path: Path) -> Path:

@@ -1,199 +1,184 @@
 """Mark a class, on all cores. Each student's record is stored as soon as it is made."""
 
-import functools
 import hashlib
 import importlib.metadata
 import json
 import threading
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple, Self
 
-from puzzlekit.core.errors import FileError, PuzzlekitError
-from puzzlekit.core.files import Format
+from puzzlekit.core.errors import FileError
 from puzzlekit.course import catalogue
 from puzzlekit.course.notebooks.answers import ParsedNotebook
+from puzzlekit.course.notebooks.written_answers import writing_in
 from puzzlekit.grading.course_file import Course
-from puzzlekit.grading.marking.examiner import AnswerKey, Outcome, examine
-from puzzlekit.grading.platforms.intake import Submission, Upload
+from puzzlekit.grading.marking.answer_key import AnswerKey, hash_of_key
+from puzzlekit.grading.marking.choosing import choose, content_of
+from puzzlekit.grading.marking.examiner import examine
+from puzzlekit.grading.marking.outcome import Outcome
+from puzzlekit.grading.marking.record import Record
+from puzzlekit.grading.platforms.intake import Submission
+from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.sandbox.parallel import run_in_threads
 from puzzlekit.grading.sandbox.sandbox import Sandbox
 
-MARKS = Format("marks", 1)
-STORED_AS = {"input_hash": "given", "kit_version": "kit"}  # these fields' names in the file
-MAX_PROBLEMS = 3  # how many of a student's unusable files are named
+OLD_KEY = (
+    "These marks are from before the solutions, cases, seed or grader changed. "
+    "Grade a download with this student's notebook in it, to mark them like the others."
+)
 
 
-@dataclass
-class Record:
-    """All that the marking found for one student."""
-
-    student: str
-    input_hash: str  # of all that was handed in, and of how it was to be marked
-    kit_version: str
-    file: str = ""  # the upload that was marked
-    sha256: str = ""  # of that file
-    problem: str = ""  # why it could not be marked
-    note: str = ""
-    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by exercise
-    written: dict[str, str] = field(default_factory=dict)  # the answer to each written question
-    retry: bool = False  # whether a time-out has still to be tried alone
-
-    def save(self, path: Path) -> None:
-        fields = {STORED_AS.get(name, name): value for name, value in asdict(self).items()}
-        MARKS.write(path, fields, indent=1)
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        fields = MARKS.read(path)
-        del fields["format"], fields["version"]
-        with MARKS.reading(path):
-            for name, stored_name in STORED_AS.items():
-                fields[name] = fields.pop(stored_name)
-            fields["outcomes"] = {id_: Outcome(**each) for id_, each in fields["outcomes"].items()}
-            return cls(**fields)
-
-    def timed_out(self) -> list[str]:
-        """The IDs of the exercises that ran out of time."""
-        return [id_ for id_, outcome in self.outcomes.items() if outcome.timed_out]
-
-
-@dataclass
 class Batch:
-    """The marking of one lesson for a class."""
+    """The marking of one lesson for a class. The records are kept in `folder`."""
 
-    lesson: str
-    course: Course
-    folder: Path  # of the records
-    hidden: Sequence[Path]  # from the students' code
-    cancelled: threading.Event = field(default_factory=threading.Event)
+    def __init__(self, lesson: str, course: Course, folder: Path, hidden: Sequence[Path]) -> None:
+        self.lesson = lesson
+        self.course = course
+        self.folder = folder
+        self.hidden = hidden  # from the students' code
+        self.cancelled = threading.Event()
+        self._exercise_ids = [exercise.id for exercise in course.exercises(lesson)]
+        self._key_hash = hash_of_key(lesson, course.seed)
 
-    def run(self, submissions: list[Submission], again: Container[str], jobs: int) -> int:
-        """Mark whatever is new or changed, and the students in `again`. Returns how many."""
+    def run(self, submissions: list[Submission], again: Container[str], jobs: int) -> Iterator[str]:
+        """Mark whatever is new or changed, and the students in `again`. Yields what to tell."""
         to_mark = []
-        has_retries = False
+        to_retry = []
+        key_has_changed = False
         for submission in submissions:
-            record = None if submission.student in again else self._up_to_date_record(submission)
-            if record is None:
+            record = self._stored(submission.student)
+            if record is None or submission.student in again:
+                to_mark.append(submission)
+            elif record.key_hash != self._key_hash and record.outcomes:
+                to_mark.append(submission)
+                key_has_changed = True
+            elif record.input_hash != self._input_hash(submission):
                 to_mark.append(submission)
             elif record.retry:
-                has_retries = True
-        if not to_mark and not has_retries:
-            return 0
+                to_retry.append(submission)
+        if key_has_changed:
+            yield "The solutions, cases, seed or grader have changed, so everyone is marked again."
 
-        key = AnswerKey.private(self.lesson, self.course.seed, self.course.exercises(self.lesson))
-        run_in_threads("marking", functools.partial(self._mark, key), to_mark, jobs, self.cancelled)
-
-        # A right answer can time out on a busy machine, so each is tried again by itself.
-        slow = [s for s in submissions if Record.load(self._path(s.student)).retry]
-        retry = functools.partial(self._retry, key)
-        run_in_threads("time-outs, alone", retry, slow, 1, self.cancelled)
-        return len(to_mark)
+        if to_mark or to_retry:
+            self._mark_all(to_mark, submissions, jobs)
+        marked = len(to_mark) + len(to_retry)
+        yield f"Marked {marked:,}; {len(submissions) - marked:,} were unchanged."
+        yield from self._moved_marks()
 
     def records(self) -> list[Record]:
         """Every stored record, those of earlier runs too, in the order of the students' names."""
-        records = [Record.load(path) for path in self.folder.glob("*.json")]
-        return sorted(records, key=lambda record: record.student.casefold())
+        records = self._all_stored()
+        for record in records:
+            if record.outcomes and record.key_hash != self._key_hash:
+                record.looks.append(OLD_KEY)
+        return records
+
+    def _mark_all(self, to_mark: list[Submission], everyone: list[Submission], jobs: int) -> None:
+        key = AnswerKey.private(self.lesson, self.course.seed, self.course.exercises(self.lesson))
+        run_in_threads("marking", lambda s: self._mark(key, s), to_mark, jobs, self.cancelled)
+
+        # Cores that share a cache slow each other down, so a time-out is tried again by itself.
+        slow = [s for s in everyone if Record.load(self._path(s.student)).retry]
+        run_in_threads("time-outs, alone", lambda s: self._retry(key, s), slow, 1, self.cancelled)
+
+    def _mark(self, key: AnswerKey, submission: Submission) -> None:
+        earlier = self._stored(submission.student)
+        choice = choose(submission, self.lesson)
+        if choice.notebook is None and earlier and earlier.outcomes:
+            record = earlier
+            record.input_hash = self._input_hash(submission)
+            record.retry = False
+            record.looks = [
+                f"The marks of {record.file} stay, as a later upload could not be marked. "
+                f"{choice.problem}"
+            ]
+            record.save(self._path(record.student))
+            return
+
+        record = Record(
+            submission.student,
+            self._input_hash(submission),
+            importlib.metadata.version("puzzlekit"),
+            file=choice.upload.name,
+            sha256=hashlib.sha256(content_of(choice.upload)).hexdigest(),
+            problem=choice.problem,
+            note=choice.note,
+            key_hash=self._key_hash,
+            looks=choice.looks,
+        )
+        if choice.notebook:
+            writing = writing_in(choice.notebook.cells, catalogue.lesson(self.lesson))
+            record.written = writing.answers
+            record.has_stray_text = bool(writing.stray)
+            files = submission.files_beside(choice.upload)
+            record.outcomes = self._examine(key, self._exercise_ids, choice.notebook, files)
+            record.retry = bool(record.timed_out())
+        if earlier:
+            self._compare(record, earlier)
+        record.save(self._path(record.student))
+
+    def _compare(self, record: Record, earlier: Record) -> None:
+        """Note what the student had before, and flag a new file that earns less than the old."""
+        before = earlier.shares(self._exercise_ids)
+        record.earlier_shares = earlier.earlier_shares or before
+        earns_less = sum(record.shares(self._exercise_ids).values()) < sum(before.values())
+        if earns_less and record.sha256 != earlier.sha256:
+            record.looks.append(f"It earns less than the upload before it, {earlier.file}.")
+
+    def _retry(self, key: AnswerKey, submission: Submission) -> None:
+        record = Record.load(self._path(submission.student))
+        choice = choose(submission, self.lesson)
+        if choice.notebook:
+            files = submission.files_beside(choice.upload)
+            outcomes = self._examine(key, record.timed_out(), choice.notebook, files)
+            for exercise_id, outcome in outcomes.items():
+                if outcome.share >= record.outcomes[exercise_id].share:
+                    record.outcomes[exercise_id] = outcome
+        # The computer may have been too busy even now, so the next run will try those once more.
+        record.retry = any(outcome.by_the_clock for outcome in record.outcomes.values())
+        record.save(self._path(record.student))
+
+    def _examine(
+        self, key: AnswerKey, ids: list[str], notebook: ParsedNotebook, files: dict[str, Path]
+    ) -> dict[str, Outcome]:
+        with Sandbox(self.course.limits, self.hidden, files, self.cancelled) as sandbox:
+            return examine(key, [catalogue.exercise(id_) for id_ in ids], notebook, sandbox)
+
+    def _moved_marks(self) -> Iterator[str]:
+        """A line for each student whose automatic marks have moved. Each move is told once."""
+        max_points = self.course.max_points(self.lesson)
+        for record in self._all_stored():
+            if not record.earlier_shares:
+                continue
+            moves = []
+            for id_, share in record.shares(self._exercise_ids).items():
+                before = format_number(max_points[id_] * record.earlier_shares.get(id_, share))
+                now = format_number(max_points[id_] * share)
+                if before != now:
+                    moves.append(f"{id_} from {before} to {now}")
+            if moves:
+                yield f"  The marks of {record.student} moved: {'; '.join(moves)}."
+            record.earlier_shares = {}
+            record.save(self._path(record.student))
 
     def _path(self, student: str) -> Path:
         return self.folder / f"{hashlib.sha256(student.encode()).hexdigest()[:16]}.json"
 
+    def _all_stored(self) -> list[Record]:
+        records = [Record.load(path) for path in self.folder.glob("*.json")]
+        return sorted(records, key=lambda record: record.student.casefold())
+
+    def _stored(self, student: str) -> Record | None:
+        try:
+            return Record.load(self._path(student))
+        except FileError:
+            return None
+
     def _input_hash(self, submission: Submission) -> str:
-        exercise_ids = [exercise.id for exercise in self.course.exercises(self.lesson)]
-        settings = [self.course.seed, asdict(self.course.limits), exercise_ids]
+        settings = [asdict(self.course.limits), self._exercise_ids]
         digest = hashlib.sha256(json.dumps(settings).encode())
         for upload in submission.uploads:
             digest.update(upload.name.encode("utf-8", "replace"))
-            digest.update(_content(upload))
+            digest.update(content_of(upload))
         return digest.hexdigest()
-
-    def _up_to_date_record(self, submission: Submission) -> Record | None:
-        try:
-            record = Record.load(self._path(submission.student))
-        except FileError:
-            return None
-        return record if record.input_hash == self._input_hash(submission) else None
-
-    def _mark(self, key: AnswerKey, submission: Submission) -> None:
-        kit_version = importlib.metadata.version("puzzlekit")
-        record = Record(submission.student, self._input_hash(submission), kit_version)
-        notebook = _choose_notebook(submission, self.lesson, record)
-        if notebook:
-            record.written = notebook.written_answers(self.lesson)
-            record.outcomes = self._examine(key, notebook, key.exercises)
-            record.retry = bool(record.timed_out())
-        record.save(self._path(record.student))
-
-    def _retry(self, key: AnswerKey, submission: Submission) -> None:
-        record = Record.load(self._path(submission.student))
-        notebook = _choose_notebook(submission, self.lesson, record)
-        if notebook:
-            record.outcomes.update(self._examine(key, notebook, record.timed_out()))
-        record.retry = False
-        record.save(self._path(record.student))
-
-    def _examine(
-        self, key: AnswerKey, notebook: ParsedNotebook, exercise_ids: Iterable[str]
-    ) -> dict[str, Outcome]:
-        with Sandbox(self.course.limits, self.hidden, cancelled=self.cancelled) as sandbox:
-            return {
-                id_: examine(key, catalogue.exercise(id_), notebook, sandbox)
-                for id_ in exercise_ids
-            }
-
-
-class _Candidate(NamedTuple):
-    upload: Upload
-    notebook: ParsedNotebook
-    answers: int  # how many exercises it attempts
-
-
-def _choose_notebook(submission: Submission, lesson: str, record: Record) -> ParsedNotebook | None:
-    """The latest upload that is this lesson; of equally late ones, that with the most answers.
-
-    Which one it is, or why there is none, is noted in `record`.
-    """
-    candidates = []
-    problems = []
-    for upload in submission.uploads:
-        try:
-            candidates.append(_candidate(upload, lesson))
-        except PuzzlekitError as error:
-            if len(submission.uploads) == 1 or not submission.is_receipt(upload):
-                problems.append(f"{upload.name}: {error}")
-
-    best = max(candidates, key=lambda each: (each.upload.attempt, each.answers), default=None)
-    upload = best.upload if best else submission.uploads[-1]
-    record.file = upload.name
-    record.sha256 = hashlib.sha256(_content(upload)).hexdigest()
-    record.problem = ""
-    record.note = ""
-    if best is None:
-        record.problem = " ".join(problems[:MAX_PROBLEMS]) or "No file was handed in."
-        return None
-    if len(candidates) > 1:
-        record.note = f"Of {len(candidates)} notebooks, {upload.name} was marked."
-    return best.notebook
-
-
-def _candidate(upload: Upload, lesson: str) -> _Candidate:
-    """Parse an upload. If it is not this lesson, a PuzzlekitError says why."""
-    if upload.path is None:
-        raise PuzzlekitError(upload.problem)
-    notebook = ParsedNotebook.from_bytes(_content(upload))
-    found = notebook.lesson()
-    if found is None:
-        raise PuzzlekitError("It holds no lesson.")
-    if found != lesson:
-        raise PuzzlekitError(f"It is lesson {found}, not {lesson}.")
-    definitions = [notebook.definition(e.function) for e in catalogue.lesson(lesson).exercises]
-    answers = [statement for statement in definitions if statement and not statement.is_stub]
-    return _Candidate(upload, notebook, len(answers))
-
-
-def _content(upload: Upload) -> bytes:
-    try:
-        return upload.path.read_bytes() if upload.path else b""
-    except OSError:
-        return b""

@@ -1,176 +1,200 @@
-"""Mark one answer. Its code runs in a sandbox; the cases are made and judged out here."""
+"""Mark a notebook by running it as Jupyter did, and trying each answer where its check stands.
 
-import builtins
-import functools
+The first pass is quick. It skips the lesson's own experiments, and goes on after any error. If an
+answer may have lost marks by that, a second pass runs the experiments too, and leaves a cell at
+its first error, as Jupyter does.
+
+After its check, an answer that is not right yet is tried again whenever the student's code changes
+it. The best trial counts.
+"""
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
 
-from puzzlekit.course import catalogue
-from puzzlekit.course.checking import marking
-from puzzlekit.course.checking.exercise import Case, Exercise, failed
+from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.course.notebooks.answers import ParsedNotebook
-from puzzlekit.course.notebooks.statements import Statement
-from puzzlekit.grading.sandbox.limits import TOO_MUCH_OUTPUT, Stopped
+from puzzlekit.grading.marking import doubts
+from puzzlekit.grading.marking.answer_key import AnswerKey
+from puzzlekit.grading.marking.notebook_run import NotebookRun, Result
+from puzzlekit.grading.marking.omissions import Omissions
+from puzzlekit.grading.marking.outcome import BORROWS, NOT_TRIED, Outcome
+from puzzlekit.grading.marking.steps import Step, steps_of
+from puzzlekit.grading.marking.trial import Trial, try_answer
 from puzzlekit.grading.sandbox.sandbox import Sandbox
-from puzzlekit.grading.sandbox.worker import TooMuchOutput
 
-MAX_CUT_OFF = 2  # how many of the statements that an answer needs may be stopped and left out
-KITS_ERRORS = ("IllegalAction", "PuzzlekitError")
-SPECIAL_ERRORS = {
-    "SystemExit": "It calls exit().",
-    "StdinNotImplementedError": "It calls input(), and nobody is there to answer.",
-    "MemoryError": "It asked for too much memory.",
-}
-
-
-@dataclass
-class Outcome:
-    """How one exercise went. It names no private case, so the student may see all of it."""
-
-    parts: dict[str, bool] = field(default_factory=dict)  # whether each is right
-    reason: str = ""  # why marks were lost
-    mistake: str = ""  # the known mistake that the answer behaves like
-    timed_out: bool = False
-    code: str = ""  # the answer and its helpers
-
-    def share(self, exercise: Exercise) -> float:
-        """The fraction of the exercise's points that it earns."""
-        earned = sum(part.points for part in exercise.parts if self.parts.get(part.name))
-        return earned / exercise.points
-
-
-@dataclass(frozen=True)
-class AnswerKey:
-    """The right answers, and those of the known mistakes, to a lesson's cases for one seed."""
-
-    lesson: str
-    seed: int
-    exercises: dict[str, dict[str, Any]]  # the key of each, by its ID
-
-    @classmethod
-    def private(cls, lesson: str, seed: int, exercises: Sequence[Exercise]) -> Self:
-        """The key for the instructor's own seed. It is worked out from the lesson's source."""
-        from puzzlekit.course.building import keys
-        from puzzlekit.course.building.source import Source
-
-        source = Source.read(lesson)
-        return cls(lesson, seed, {e.id: keys.key_for(e, source, seed) for e in exercises})
-
-    @classmethod
-    def public(cls, lesson: str) -> Self:
-        """The key that `pk.check` uses."""
-        keys = {e.id: catalogue.key_of(e) for e in catalogue.lesson(lesson).exercises}
-        return cls(lesson, marking.PUBLIC_SEED, keys)
+MAX_TRIALS = 8  # of one answer in one pass, besides those at its last check and at the end
 
 
 def examine(
-    key: AnswerKey, exercise: Exercise, notebook: ParsedNotebook, sandbox: Sandbox
-) -> Outcome:
-    """Find a notebook's answer to an exercise, run it on the key's cases, and judge it."""
-    answer = notebook.definition(exercise.function)
-    if answer is None or answer.is_stub:
-        syntax_error = notebook.syntax_error(exercise.function)
-        if syntax_error:
-            return Outcome(reason=f"A syntax error: {syntax_error}")
-        return Outcome(reason="Not tried." if answer else f"`{exercise.function}` is not defined.")
-
-    statements = notebook.needed_by(exercise.function)
-    outcome = Outcome(code="\n".join(statement.text for statement in statements))
-    try:
-        _define_answer(sandbox, imports_of(key.lesson), statements, answer, outcome)
-        with sandbox.time_limit(sandbox.limits.seconds):
-            ask = functools.partial(_ask, sandbox, exercise)
-            answers = marking.examine(exercise, ask, key.seed)
-    except Stopped as stop:
-        outcome.reason = stop.explain(sandbox.limits)
-        outcome.timed_out = stop.timed_out
-        return outcome
-    return judge(key, exercise, answers, outcome)
-
-
-def judge(
-    key: AnswerKey, exercise: Exercise, answers: marking.Answers, outcome: Outcome
-) -> Outcome:
-    """Compare a function's answers with the key, and fill in `outcome`."""
-    marks = marking.mark(exercise, answers, key.exercises[exercise.id], key.seed)
-    # A part with no case that is new could be learned by heart, so it cannot earn marks alone.
-    is_proven = key.seed == marking.PUBLIC_SEED or any(
-        mark.right and marking.is_fresh(exercise, mark.part, key.seed) for mark in marks
-    )
-    outcome.parts = {mark.part.name: mark.right and is_proven for mark in marks}
-
-    wrong = [mark for mark in marks if not mark.right]
-    if not wrong:
-        outcome.reason = ""
-        outcome.timed_out = False
-        return outcome
-    outcome.mistake = next((mark.mistake for mark in wrong if mark.mistake), "")
-    errors = [mark.got for mark in wrong if failed(mark.got)]
-    if errors:
-        outcome.reason += _describe_error(errors[0], outcome.code)
+    key: AnswerKey, exercises: Sequence[Exercise], notebook: ParsedNotebook, sandbox: Sandbox
+) -> dict[str, Outcome]:
+    """The outcome of each of these exercises, by its ID."""
+    steps = steps_of(notebook, key.lesson)
+    if any(step.is_by_student for step in steps):
+        outcomes = _run_passes(key, exercises, steps, sandbox)
     else:
-        outcome.reason += "Some results are wrong."
-    return outcome
+        outcomes = {exercise.id: Outcome(reason=NOT_TRIED) for exercise in exercises}
+    for exercise in exercises:
+        if not outcomes[exercise.id].is_right:
+            doubts.explain(outcomes[exercise.id], exercise, notebook)
+    return outcomes
 
 
-@functools.cache
-def imports_of(lesson: str) -> list[str]:
-    """A lesson's imports. An answer may count on them, even where their cell has been lost."""
-    notebook = ParsedNotebook.read(catalogue.lesson(lesson).notebook_path)
-    return [statement.text for statement in notebook.statements if statement.is_import]
+def _run_passes(
+    key: AnswerKey, exercises: Sequence[Exercise], steps: list[Step], sandbox: Sandbox
+) -> dict[str, Outcome]:
+    quick = _Pass(key, exercises, steps, NotebookRun(sandbox))
+    outcomes = quick.outcomes()
+    to_try_again = [a for a in quick.answers if a.needs_steps_until and not a.best.is_right]
+    if not to_try_again:
+        return outcomes
+
+    cut_off = {failure.step.position for failure in quick.run.failures if failure.stop}
+    full = _Pass(
+        key,
+        [answer.exercise for answer in to_try_again],
+        steps,
+        NotebookRun(sandbox, unusable=[a.exercise.id for a in quick.answers if a.was_stopped]),
+        as_jupyter_until=max(answer.needs_steps_until for answer in to_try_again),
+        left_out=cut_off,
+    )
+    for exercise_id, outcome in full.outcomes().items():
+        earlier = outcomes[exercise_id]
+        if _rank(outcome) >= _rank(earlier):
+            outcomes[exercise_id] = outcome
+            if not outcome.is_right and earlier.timed_out:  # which this pass may have left out
+                outcome.timed_out = True
+                outcome.add_look(earlier.look)
+    return outcomes
 
 
-def _define_answer(
-    sandbox: Sandbox,
-    imports: Sequence[str],
-    statements: list[Statement],
-    answer: Statement,
-    outcome: Outcome,
-) -> None:
-    """Run the statements that an answer needs. If one is stopped, start again without it."""
-    limits = sandbox.limits
-    remaining = list(statements)
-    while True:
-        with sandbox.time_limit(10 * limits.seconds + 60):  # this is the kit's time, not theirs
-            sandbox.call("reset")
-            for line in imports:
-                sandbox.call("define", line)
-        try:
-            for statement in remaining:
-                with sandbox.time_limit(limits.seconds):
-                    reply = sandbox.call("define", statement.text)
-                if failed(reply):
-                    outcome.reason = f"In code that it needs: {_describe_error(reply, '')} "
+def _rank(outcome: Outcome) -> tuple[float, bool]:
+    """Marks come first, and then an answer comes before none."""
+    return outcome.share, bool(outcome.code)
+
+
+@dataclass
+class _Answer:
+    """The trials of one exercise's answer during a pass."""
+
+    exercise: Exercise
+    is_due: bool  # whether its check has been reached, or the notebook has none
+    trials: list[Trial] = field(default_factory=list)
+    may_have_changed: bool = True  # since its last trial
+    needs_steps_until: int = 0  # the position up to which a second pass should run all; 0 for none
+
+    @property
+    def names(self) -> set[str]:
+        return self.trials[-1].names if self.trials else {self.exercise.function}
+
+    @property
+    def was_stopped(self) -> bool:
+        return any(trial.was_stopped for trial in self.trials)
+
+    @property
+    def best(self) -> Outcome:
+        """Of equally good outcomes, the first."""
+        return max((trial.outcome for trial in self.trials), key=_rank, default=Outcome())
+
+    def final_outcome(self) -> Outcome:
+        """The best outcome, with the doubts that the other trials have raised."""
+        best = self.best
+        if best.is_right:
+            return best
+        for trial in self.trials:
+            other = trial.outcome
+            if other.code and other.look:
+                best.add_look(BORROWS if BORROWS in other.look else other.look)
+            best.timed_out |= other.timed_out
+            best.by_the_clock |= other.by_the_clock
+        return best
+
+
+class _Pass:
+    """One run through a notebook's steps."""
+
+    def __init__(
+        self,
+        key: AnswerKey,
+        exercises: Sequence[Exercise],
+        steps: list[Step],
+        run: NotebookRun,
+        as_jupyter_until: int = -1,
+        left_out: set[int] | None = None,
+    ) -> None:
+        self._last_check = {id_: step for step in steps for id_ in step.checks}
+        self.answers = [_Answer(e, is_due=e.id not in self._last_check) for e in exercises]
+        self.run = run
+        self._key = key
+        self._steps = steps
+        self._as_jupyter_until = as_jupyter_until  # a position
+        self._left_out = left_out or set()  # the positions of steps that are known to hang
+        self._omissions = Omissions()
+        self._failed_cell: int | None = None  # the last cell that Jupyter would have left early
+
+    def outcomes(self) -> dict[str, Outcome]:
+        """Go through the steps, for as long as an answer is not right."""
+        for step in self._steps:
+            if not self._unsolved():
+                break
+            self._take(step)
+        for answer in self._unsolved():
+            if answer.may_have_changed:
+                self._try(answer, self._steps[-1])
+            first_maker = self._omissions.first_to_make(answer.names - self.run.bound_by.keys())
+            answer.needs_steps_until = max(answer.needs_steps_until, first_maker)
+        return {answer.exercise.id: answer.final_outcome() for answer in self.answers}
+
+    def _unsolved(self) -> list[_Answer]:
+        return [answer for answer in self.answers if not answer.best.is_right]
+
+    def _take(self, step: Step) -> None:
+        statement = step.statement
+        jupyter_would_run = statement.cell != self._failed_cell and not statement.is_salvaged
+        if step.position <= self._as_jupyter_until:
+            is_skipped = not jupyter_would_run and not step.checks
+        else:
+            is_skipped = step.is_experiment
+        if is_skipped or step.position in self._left_out:
+            self._omissions.note_skipped(step)
             return
-        except Stopped as stop:
-            if statement is answer or len(statements) - len(remaining) >= MAX_CUT_OFF:
-                raise
-            outcome.reason = f"Code that it needs was cut off: {stop.explain(limits)} "
-            outcome.timed_out = stop.timed_out
-            remaining.remove(statement)
+        if self._would_hide_an_answer(step):
+            return
 
+        result = self.run.run(step)
+        self._omissions.note_run(step, result, jupyter_would_run)
+        if result.failure and step.is_by_student and not result.failure.may_work_elsewhere:
+            self._failed_cell = statement.cell
+        for answer in self._unsolved():
+            self._follow(answer, step, result)
 
-def _ask(sandbox: Sandbox, exercise: Exercise, case: Case) -> Any:
-    reply = sandbox.call("ask", exercise.id, case)
-    if failed(reply) and reply["error"] == TooMuchOutput.__name__:
-        raise Stopped(TOO_MUCH_OUTPUT)
-    return reply
+    def _would_hide_an_answer(self, step: Step) -> bool:
+        """Whether it is an untouched stub, below an answer of the same name."""
+        binders = [self.run.bound_by.get(name) for name in step.statement.binds]
+        is_untouched_stub = step.statement.is_stub and not step.is_by_student
+        return is_untouched_stub and any(binder and binder.is_by_student for binder in binders)
 
+    def _follow(self, answer: _Answer, step: Step, result: Result) -> None:
+        """Try an answer, if this step is its check or has changed it."""
+        is_redefined = bool(result.bound & answer.names)
+        if is_redefined:
+            answer.may_have_changed = True
+        elif answer.trials and (step.is_by_student or step.is_experiment):
+            last = answer.trials[-1]
+            answer.may_have_changed |= not last.is_plain and not last.was_stopped
 
-def _describe_error(error: dict[str, Any], code: str) -> str:
-    """An error's kind and line. Its message is left out, as it could repeat a private case."""
-    kind = str(error["error"])
-    if kind in SPECIAL_ERRORS:
-        return SPECIAL_ERRORS[kind]
-    is_known = hasattr(builtins, kind) or kind in KITS_ERRORS
-    description = f"It raised {kind}" if is_known else "It raised an error"
+        is_checked = answer.exercise.id in result.checked
+        is_its_check = is_checked or answer.exercise.id in step.checks
+        answer.is_due |= is_its_check
+        is_its_last_check = step is self._last_check.get(answer.exercise.id)
+        if len(answer.trials) >= MAX_TRIALS and not is_its_last_check:
+            return
+        if is_its_check or (answer.is_due and is_redefined and step.is_by_student):
+            self._try(answer, step, is_checked)
 
-    pieces = str(error.get("message")).split("'")  # as in: name 'total' is not defined
-    if kind == "NameError" and len(pieces) > 1 and pieces[1] in code:
-        description += f" (`{pieces[1]}` is not defined)"
-
-    line = str(error.get("line", ""))
-    if line and line in code:
-        return f"{description}, at: {line}"
-    return f"{description}."
+    def _try(self, answer: _Answer, step: Step, as_checked: bool = False) -> None:
+        trial = try_answer(self._key, answer.exercise, self.run, step if as_checked else None)
+        answer.trials.append(trial)
+        answer.may_have_changed = trial.is_under_another_name
+        if self._omissions.may_affect(trial) and not answer.needs_steps_until:
+            answer.needs_steps_until = step.position

@@ -1,4 +1,4 @@
-"""Answers that are near copies, and those that only call the kit. These are leads, not proof.
+"""Answers that are near copies, and those that draw on the kit. These are leads, not proof.
 
 An answer's syntax tree is flattened into tokens, and its fingerprint is the set of its n-grams:
 every run of n tokens. Two answers are similar if they share most of their n-grams.

@@ -1,50 +1,120 @@
 """A student's check before handing in: the saved file, run as the grader will run it."""
 
+import ast
+import contextlib
 import datetime
+import textwrap
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from puzzlekit.core.errors import FileError, PuzzlekitError
 from puzzlekit.core.files import PathLike
-from puzzlekit.course import catalogue, cell_ids
+from puzzlekit.course import catalogue
 from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.notebooks.answers import ParsedNotebook
+from puzzlekit.course.notebooks.python_names import definitions_in
+from puzzlekit.course.notebooks.saving import save_running_notebook
+from puzzlekit.course.notebooks.written_answers import writing_in
 from puzzlekit.draw.live import in_notebook
 from puzzlekit.draw.markup import Html, box, paragraph, stack
 
+MAX_QUOTED = 2000  # characters of a written answer
+
+
+class CannotValidate(FileError):
+    """The fault is in the file or its name, so a notebook shows the message with no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
 
 def validate(notebook: PathLike) -> Html:
-    """Grade a saved notebook, given by its lesson's number or its path, on the public cases."""
-    path = Path(str(notebook))
-    if not path.is_file():
-        path = Path(catalogue.lesson(path.name).file_name)
+    """Grade a saved notebook, given by its lesson's number or its path, on the public cases.
+
+    In JupyterLab, the notebook that runs this is saved first.
+    """
+    just_saved = save_running_notebook()
+    path = _find(str(notebook), just_saved)
     try:
         saved = ParsedNotebook.read(path)
         saved_at = datetime.datetime.fromtimestamp(path.stat().st_mtime)
     except (OSError, PuzzlekitError) as error:
-        raise FileError(f"{path} cannot be graded. {error}") from None
+        raise CannotValidate(f"{path} cannot be graded. {error}") from None
     number = saved.lesson()
     if number not in catalogue.present():
-        raise FileError(f"{path} holds none of the lessons of this course.")
+        raise CannotValidate(f"{path} holds none of the lessons of this course.")
+    lesson = catalogue.lesson(number)
+    is_just_saved = just_saved is not None and just_saved.samefile(path)
 
-    verdicts, total, possible = _mark(saved, number)
-    title = (
-        f"{path}, as saved at {saved_at:%H:%M on %d %B}: "
-        f"{total:g} of {possible:g} automatic points."
-    )
-    warnings = _warnings(saved, catalogue.lesson(number))
-    return stack(
+    files = _side_files(saved, number, path)
+    verdicts, total, possible = _mark(saved, number, files)
+    when = "just now" if is_just_saved else f"at {saved_at:%H:%M on %d %B}"
+    title = f"{path}, as saved {when}: {total:g} of {possible:g} automatic points."
+    warnings = _warnings_about_copies(str(notebook), path, lesson)
+    notes = ["The grader uses new cases of the same kinds.", *_advice_to_update(path, lesson)]
+    if files:
+        warnings.append(f"Your code names {', '.join(files)}. Hand in those that it needs too.")
+    if not is_just_saved:
+        warnings += _warnings_about_kernel(saved, lesson)
+        title += " If you have typed anything since then, save, and run this again."
+    parts = [
         *[box("wrong", paragraph(warning, bold=True)) for warning in warnings],
         paragraph(title, bold=True),
         *verdicts,
-        paragraph("The grader uses new cases of the same kinds."),
+        *_written(saved, lesson),
+        *map(paragraph, notes),
+    ]
+    return stack(*[Html(f'<div style="margin:6px 0">{p.markup}</div>', p.text) for p in parts])
+
+
+def _find(name: str, running: Path | None) -> Path:
+    """The file of this name; or else the one that holds this lesson, however it is called."""
+    if Path(name).is_file():
+        return Path(name)
+    if Path(name).suffix == ".ipynb" and catalogue.number_in(name) not in catalogue.lessons():
+        raise CannotValidate(f"There is no file {name} in {Path.cwd()}.")
+    lesson = catalogue.lesson(name)
+    if running and _holds(running, lesson):
+        return running
+    if Path(lesson.file_name).exists():
+        return Path(lesson.file_name)
+    copies = _renamed_copies(lesson)
+    if len(copies) == 1:
+        return copies[0]
+    found = ", ".join(map(str, copies)) or "no notebook"
+    raise CannotValidate(
+        f"In {Path.cwd()}, lesson {lesson.number} is in {found}. "
+        'Name the file that you will hand in, as in pk.validate("folder/mine.ipynb").'
     )
 
 
-def _mark(saved: ParsedNotebook, lesson: str) -> tuple[list[Html], float, float]:
+def _renamed_copies(lesson: Lesson) -> list[Path]:
+    usual_names = {each.file_name for each in catalogue.lessons().values()}
+    paths = sorted(Path().glob("[!.]*.ipynb"))
+    return [path for path in paths if path.name not in usual_names and _holds(path, lesson)]
+
+
+def _holds(path: Path, lesson: Lesson) -> bool:
+    with contextlib.suppress(OSError, PuzzlekitError):
+        return ParsedNotebook.read(path).lesson() == lesson.number
+    return False
+
+
+def _side_files(saved: ParsedNotebook, lesson: str, path: Path) -> dict[str, Path]:
+    from puzzlekit.grading.marking.side_files import side_files
+
+    files = side_files(saved, lesson, path.parent)
+    return {name: file for name, file in files.items() if name != path.name}
+
+
+def _mark(
+    saved: ParsedNotebook, lesson: str, files: dict[str, Path]
+) -> tuple[list[Html], float, float]:
     """The verdict on each exercise, the points earned, and the points possible."""
     # The grader is imported here, to keep `import puzzlekit` quick.
-    from puzzlekit.grading.marking.examiner import AnswerKey, examine
+    from puzzlekit.grading.marking.answer_key import AnswerKey
+    from puzzlekit.grading.marking.examiner import examine
     from puzzlekit.grading.release import students_course
     from puzzlekit.grading.reports import feedback
     from puzzlekit.grading.sandbox.sandbox import Sandbox
@@ -55,60 +125,101 @@ def _mark(saved: ParsedNotebook, lesson: str) -> tuple[list[Html], float, float]
     verdicts = []
     total = 0.0
     possible = 0.0
-    with Sandbox(course.limits) as sandbox:
-        for exercise in course.exercises(lesson):
-            outcome = examine(key, exercise, saved, sandbox)
-            out_of = max_points[exercise.id]
-            mark = out_of * outcome.share(exercise)
-            verdicts.append(feedback.verdict(exercise, outcome, mark, out_of))
-            total += mark
-            possible += out_of
+    exercises = course.exercises(lesson)
+    with Sandbox(course.limits, files=files) as sandbox:
+        outcomes = examine(key, exercises, saved, sandbox)
+    for exercise in exercises:
+        out_of = max_points[exercise.id]
+        mark = out_of * outcomes[exercise.id].share
+        verdicts.append(feedback.verdict(exercise, outcomes[exercise.id], mark, out_of))
+        total += mark
+        possible += out_of
     return verdicts, total, possible
 
 
-def _warnings(saved: ParsedNotebook, lesson: Lesson) -> list[str]:
-    warnings = []
-    unsaved = _unsaved_answers(saved, lesson)
-    if unsaved:
-        names = ", ".join(f"`{name}`" for name in unsaved)
-        warnings.append(
-            f"The saved file is stale: you last ran another {names}. Save, and run this again."
-        )
-    if _has_other_prose(saved, lesson):
-        warnings.append(
-            "The lesson's text differs from the course's. "
-            f"`puzzlekit update {lesson.number}` renews it."
-        )
-    answers = saved.written_answers(lesson.number)
-    unanswered = [question for question in lesson.written_questions if not answers.get(question)]
-    if unanswered:
-        warnings.append(f"These have no written answer: {', '.join(unanswered)}.")
-    return warnings
+def _written(saved: ParsedNotebook, lesson: Lesson) -> list[Html]:
+    """A box for each written question, with the answer as the grader reads it."""
+    from puzzlekit.grading.release import students_course
+
+    dropped = students_course().dropped
+    answers, stray = writing_in(saved.cells, lesson)
+    questions = [question for question in lesson.written_questions if question not in dropped]
+    boxes = []
+    for question in questions:
+        name = f"Question {question.partition('.q')[2]}"
+        if answers[question]:
+            heading = paragraph(f"{name} · your answer, for your teacher to read", bold=True)
+            boxes.append(box("neutral", heading, _quoted(answers[question])))
+        else:
+            heading = paragraph(f"{name} · no written answer", bold=True)
+            boxes.append(box("wrong", heading, paragraph("Write it right below the question.")))
+    if stray and not all(answers[question] for question in questions):
+        heading = paragraph("This text of yours belongs to no question", bold=True)
+        boxes.append(box("neutral", heading, _quoted(stray)))
+    return boxes
 
 
-def _has_other_prose(saved: ParsedNotebook, lesson: Lesson) -> bool:
-    """Whether any of the lesson's own Markdown cells differs from the course's current one."""
-    prose = {
-        cell.id: cell.source
-        for cell in ParsedNotebook.read(lesson.notebook_path).cells
-        if cell.cell_type == "markdown" and cell_ids.is_numbered(cell.id)
-    }
-    return any(cell.id in prose and cell.source != prose[cell.id] for cell in saved.cells)
+def _quoted(text: str) -> Html:
+    if len(text) > MAX_QUOTED:
+        text = f"{text[:MAX_QUOTED]}\n[and {len(text) - MAX_QUOTED:,} more characters]"
+    style = "margin:4px 0;white-space:pre-wrap;overflow-wrap:anywhere"
+    return Html(f'<div style="{style}">{escape(text)}</div>', textwrap.indent(text, "    "))
 
 
-def _unsaved_answers(saved: ParsedNotebook, lesson: Lesson) -> list[str]:
-    """The names of the answers that this Jupyter kernel last ran in another form than is saved."""
+def _warnings_about_copies(asked_for: str, path: Path, lesson: Lesson) -> list[str]:
+    if Path(asked_for).is_file():
+        return []
+    others = [copy.name for copy in _renamed_copies(lesson) if not copy.samefile(path)]
+    if not others:
+        return []
+    return [f"This lesson is also in {', '.join(others)}. These marks are for {path.name}."]
+
+
+def _advice_to_update(path: Path, lesson: Lesson) -> list[str]:
+    from puzzlekit.course.notebooks import updating  # which loads nbformat, and that is slow
+
+    if not updating.would_change(path, lesson):
+        return []
+    name = lesson.number if path == Path(lesson.file_name) else f'"{path}"'
+    return [
+        "The lesson has a newer edition. You may hand this one in as it is. "
+        f"To get the corrections, close it, and run `puzzlekit update {name}` in a terminal."
+    ]
+
+
+def _warnings_about_kernel(saved: ParsedNotebook, lesson: Lesson) -> list[str]:
+    """Say which functions this Jupyter kernel last ran in another form than the file has."""
     if not in_notebook():
         return []
     from IPython.core.getipython import get_ipython
 
     shell: Any = get_ipython()
-    history = ParsedNotebook.from_code("\n# %%\n".join(shell.history_manager.input_hist_raw))
-    names = [exercise.function for exercise in lesson.exercises]
-    return [name for name in names if _definitions(history, name) - _definitions(saved, name)]
+    ran = _versions(shell.history_manager.input_hist_raw)
+    in_file = _versions([cell.source for cell in saved.cells if cell.cell_type == "code"])
+    answers = [exercise.function for exercise in lesson.exercises]
+    warnings = []
+    for name, versions in ran.items():
+        saved_versions = in_file.get(name, [])
+        if versions[-1] in saved_versions or not (saved_versions or name in answers):
+            continue
+        if saved_versions and saved_versions[-1] in versions:
+            warnings.append(
+                f"The saved file is stale: you last ran another `{name}` after the one that it "
+                "has. If that is the one to hand in, save, and run this again."
+            )
+        else:
+            # The kernel's history has no times, so it cannot say which of the two is newer.
+            warnings.append(
+                f"The file's `{name}` is not the one that you last ran. If you have saved since "
+                "you changed it, the marks below are right. If not, save, and run this again."
+            )
+    return warnings
 
 
-def _definitions(notebook: ParsedNotebook, name: str) -> set[str]:
-    """The code of the functions and classes that make up an answer."""
-    texts = [statement.text for statement in notebook.needed_by(name)]
-    return {text for text in texts if text.startswith(("def ", "class ", "@"))}
+def _versions(sources: list[str]) -> dict[str, list[str]]:
+    """Each form in which these cells define a function or a class, without comments or layout."""
+    versions: dict[str, list[str]] = {}
+    for source in sources:
+        for name, definition in definitions_in(source).items():
+            versions.setdefault(name, []).append(ast.dump(definition))
+    return versions

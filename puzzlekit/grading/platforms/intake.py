@@ -1,36 +1,24 @@
 """A class's download, as a submission for each student: Canvas, Moodle, Blackboard, or by hand.
 
-Each platform says whose a file is in its name, or in the name of its folder:
-
-    Canvas        lopezana_LATE_11_950_work.ipynb
-    Moodle        Ana López_7_assignsubmission_file_/work.ipynb
-    Blackboard    Lab 1_alopez_attempt_2027-01-02-03-04-05_work.ipynb
-    by hand       ana/work.ipynb, or ana.ipynb
+A platform says whose a file is in its name. By hand, it is `ana/work.ipynb`, `ana.zip` or
+`ana.ipynb`.
 """
 
 import datetime
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from puzzlekit.core.errors import PuzzlekitError
-from puzzlekit.grading.platforms.unpacking import File, Unpacker, is_zip
+from puzzlekit.core.text import read_text
+from puzzlekit.grading.platforms import file_names, layout
+from puzzlekit.grading.platforms.file_names import BLACKBOARD, BY_HAND, CANVAS, Label
+from puzzlekit.grading.platforms.unpacking import File, Parts, Unpacker, is_zip
 
-CANVAS = "Canvas"
-MOODLE = "Moodle"
-BLACKBOARD = "Blackboard"
-BY_HAND = "by hand"
-
-ANONYMOUS = "anon"  # the name of every student, when Canvas grades anonymously
-NAME_PATTERNS = [
-    (MOODLE, r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+(_.*)?"),
-    (BLACKBOARD, r".+?_(?P<id>[^_]+)_attempt_(?P<time>\d{4}(-\d\d){5})(_.*|\.txt)"),
-    (CANVAS, rf"(?P<late>LATE_)?(?P<name>{ANONYMOUS})_(?P<id>[^_]+)_((?P<attempt>\d+)_)?.+"),
-    (CANVAS, r"(?P<name>.+?)(?P<late>_LATE)?_(?P<id>\d+)_((?P<attempt>\d+)_.+|(text|link)\.html)"),
-]
-SUFFIXES = re.compile(r"(\.(ipynb|json|txt|py|zip|pdf|html|docx))+$", re.IGNORECASE)
+RESUBMITTED = re.compile(r"-\d+(?=\.[^.]+$)")  # Canvas calls a second helpers.py helpers-1.py
 
 
 class Upload(NamedTuple):
@@ -42,6 +30,7 @@ class Upload(NamedTuple):
     attempt: int = 0  # later ones are larger
     handed_in: datetime.datetime | None = None
     late: bool = False
+    own_parts: Parts = ()  # its path as the student gave it, without what the platform added
 
 
 @dataclass
@@ -52,10 +41,13 @@ class Submission:
     id: str  # the platform's; or "" by hand
     platform: str
     uploads: list[Upload] = field(default_factory=list)
+    listed_as: str = ""  # the student's name in an earlier run, if it was another
 
     @property
     def student(self) -> str:
         """What grades.csv calls the student."""
+        if self.listed_as:
+            return self.listed_as
         if self.id and self.id != self.name:
             return f"{self.name} ({self.id})"
         return self.name
@@ -70,8 +62,57 @@ class Submission:
         return next((upload for upload in self.uploads if upload.name == name), self.uploads[-1])
 
     def is_receipt(self, upload: Upload) -> bool:
-        """Whether an upload is the note that Blackboard adds, whose name ends with its time."""
-        return self.platform == BLACKBOARD and bool(re.search(r"\d\d\.txt\Z", upload.name))
+        """Whether an upload is the note that Blackboard adds."""
+        label = file_names.label_of(upload.name.rpartition("/")[2])
+        return label is not None and label.platform == BLACKBOARD and not label.file
+
+    def labelled_part(self, upload: Upload) -> str:
+        """The part of an upload's path that the platform named; or "" by hand."""
+        for part in upload.name.split("/"):
+            label = file_names.label_of(part)
+            if label and label.platform == self.platform:
+                return part
+        return ""
+
+    def labels(self) -> list[Label]:
+        """What the name of each upload says, in the plainest way to read it."""
+        parts = map(self.labelled_part, self.uploads)
+        return [label for label in map(file_names.label_of, parts) if label]
+
+    def canvas_ids(self) -> list[str]:
+        """The Canvas user whose work this is; and another, if the names could be a group's."""
+        parts = [self.labelled_part(upload) for upload in self.uploads]
+        as_groups = {label and label.id for label in map(file_names.group_label_of, parts)}
+        group_id = as_groups.pop() if len(as_groups) == 1 else None
+        return [self.labels()[0].id, group_id] if group_id else [self.id]
+
+    def files_beside(self, upload: Upload) -> dict[str, Path]:
+        """The student's other files, by the POSIX path that leads to each from `upload`.
+
+        Of two files with one path, that from the same zip wins, and then the later one.
+        No path leaves the folder of `upload`.
+        """
+        archive, own_parts = _split_at_zip(upload.own_parts)
+        folder = own_parts[:-1]
+
+        def is_packed_with_it(other: Upload) -> bool:
+            same_name = _split_at_zip(other.own_parts)[0] == archive
+            return bool(archive) and same_name and other.attempt == upload.attempt
+
+        files = {}
+        for other in sorted(self.uploads, key=lambda u: (is_packed_with_it(u), u.attempt)):
+            other_archive, parts = _split_at_zip(other.own_parts)
+            if parts[: len(folder)] == folder:
+                parts = parts[len(folder) :]
+            elif other_archive == archive:
+                continue  # it was in another folder
+            if other == upload or other.path is None or not _is_plain_path(parts):
+                continue
+            name = "/".join(parts)
+            files[name] = other.path
+            if self.platform == CANVAS and not other_archive:
+                files[RESUBMITTED.sub("", name)] = other.path
+        return files
 
     def to_stored(self) -> list[Any]:
         """All but the files themselves, for JSON."""
@@ -96,82 +137,103 @@ def collect(source: Path, scratch: Path, skip: Sequence[Path] = ()) -> list[Subm
     """The submissions in a folder or a zip, by name. Zips are unpacked into `scratch`."""
     if not source.exists():
         raise PuzzlekitError(f"There is no {source}. Give a folder or a zip of submissions.")
-    unpacker = Unpacker(scratch, skip)
-    if source.is_dir():
-        files = list(unpacker.files_in_folder(source))
-        if len(files) == 1 and is_zip(files[0].name):
-            return collect(source.joinpath(*files[0].parts), scratch)
-    elif source.suffix.lower() == ".zip":
-        files = _without_outer_folders(unpacker.files_in_zip(source, source.name))
-    else:
-        files = [File((source.name,), source)]
-    files = [inner for file in files for inner in unpacker.expand(file)]
+    files = layout.class_files(source, Unpacker(scratch, skip))
     if not files:
         raise PuzzlekitError(f"{source} holds no submissions.")
+    files.sort(key=lambda file: file.parts)
 
-    prefix = _blackboard_prefix([file.name for file in files])
-    submissions: dict[tuple[str, str], Submission] = {}
-    for file in sorted(files, key=lambda file: file.parts):
-        owner, upload = _identify(file, prefix)
-        submission = submissions.setdefault((owner.name, owner.id), owner)
-        submission.uploads.append(upload)
+    downloads = _folders_from_canvas(files)
+    found = [_find_label(file, downloads) for file in files]
+    found = _with_usernames(_with_groups(found))
+
+    submissions: dict[str, Submission] = {}
+    for file, label, depth in found:
+        own_parts = tuple(filter(None, (label.file, *file.parts[depth + 1 :])))
+        upload = Upload(
+            "/".join(file.parts),
+            file.path,
+            file.problem,
+            label.attempt,
+            label.handed_in,
+            label.late,
+            own_parts,
+        )
+        owner = Submission(label.name, label.id, label.platform)
+        submissions.setdefault(owner.student, owner).uploads.append(upload)
     return sorted(submissions.values(), key=lambda submission: submission.student.casefold())
 
 
-def _without_outer_folders(files: list[File]) -> list[File]:
-    """The files without the name that a zipped folder brings with it, which is no student's."""
-    while _share_an_outer_folder(files):
-        files = [File(file.parts[1:] or file.parts, file.path, file.problem) for file in files]
-    return files
+class _Labelled(NamedTuple):
+    file: File
+    label: Label
+    depth: int  # which part of the file's path has the label
+
+    @property
+    def part(self) -> str:
+        return self.file.parts[self.depth]
 
 
-def _share_an_outer_folder(files: list[File]) -> bool:
-    first_level = {file.parts[0] for file in files}
-    second_level = {file.parts[1:2] for file in files}
-    if len(first_level) != 1 or len(second_level) == 1:
-        return False
-    [folder] = first_level
-    return not any(re.fullmatch(pattern, folder) for _, pattern in NAME_PATTERNS)
-
-
-def _blackboard_prefix(names: list[str]) -> str:
-    """The assignment's title, with which Blackboard starts every name.
-
-    Both it and the username after it may hold underscores, so it is the words that all share.
-    """
-    heads = {name.partition("_attempt_")[0] for name in names if "_attempt_" in name}
-    word_lists = [head.split("_")[:-1] for head in heads]  # the last word is surely a username's
-    prefix = ""
-    for words in zip(*word_lists, strict=False):
-        if len(set(words)) > 1:
-            break
-        prefix += f"{words[0]}_"
-    return prefix
-
-
-def _identify(file: File, blackboard_prefix: str) -> tuple[Submission, Upload]:
-    """Whose a file is, as a submission that is still empty; and the file as their upload."""
-    upload = Upload("/".join(file.parts), file.path, file.problem)
-    for part in file.parts:
-        for platform, pattern in NAME_PATTERNS:
-            match = re.fullmatch(pattern, part)
-            if not match:
-                continue
-            fields = match.groupdict()
-            if platform != BLACKBOARD:
-                attempt = int(fields.get("attempt") or 0)
-                upload = upload._replace(attempt=attempt, late=bool(fields.get("late")))
-                return Submission(fields["name"], fields["id"], platform), upload
-            try:
-                handed_in = datetime.datetime.strptime(fields["time"], "%Y-%m-%d-%H-%M-%S")
-            except ValueError:
-                continue
-            username = part.removeprefix(blackboard_prefix).partition("_attempt_")[0]
-            attempt = int(fields["time"].replace("-", ""))
-            upload = upload._replace(attempt=attempt, handed_in=handed_in)
-            return Submission(username, username, platform), upload
-
+def _find_label(file: File, canvas_folders: set[str]) -> _Labelled:
+    """Whose a file is: by a platform's label, or else by the first part of its path."""
     top = file.parts[0]
-    is_folder = len(file.parts) > 1 and not is_zip(top)
-    name = top if is_folder else SUFFIXES.sub("", top)
-    return Submission(name, "", BY_HAND), upload
+    for depth, part in enumerate(file.parts):
+        label = file_names.label_of(part)
+        if label and (label.platform != CANVAS or depth == 0 or top in canvas_folders):
+            return _Labelled(file, label, depth)
+    if len(file.parts) > 1 and not is_zip(top):
+        return _Labelled(file, Label(BY_HAND, top), 0)
+    return _Labelled(file, Label(BY_HAND, layout.SUFFIXES.sub("", top), file=top), 0)
+
+
+def _folders_from_canvas(files: list[File]) -> set[str]:
+    """The top folders and zips in which most work has a label.
+
+    In any other, a name such as `run_1_2_scores.csv` is a student's own choice.
+    """
+    votes: Counter[str] = Counter()
+    for file in filter(layout.is_work, files):
+        has_label = any(map(file_names.label_of, file.parts[1:]))
+        votes[file.parts[0]] += 1 if has_label else -1
+    return {top for top, count in votes.items() if count > 0}
+
+
+def _with_groups(found: list[_Labelled]) -> list[_Labelled]:
+    """The same, with the labels of Canvas groups such as `team_1` read as a group's."""
+    names = defaultdict(list)
+    for each in found:
+        names[each.label.name, each.label.id].append(each.part)
+    groups = {owner for owner in names if file_names.are_a_groups(names[owner])}
+    return [
+        each._replace(label=file_names.group_label_of(each.part) or each.label)
+        if (each.label.name, each.label.id) in groups
+        else each
+        for each in found
+    ]
+
+
+def _with_usernames(found: list[_Labelled]) -> list[_Labelled]:
+    """The same, without the assignment's title in the labels from Blackboard."""
+    from_blackboard = [each for each in found if each.label.platform == BLACKBOARD]
+    receipts = {
+        label.name: read_text(file.path)
+        for file, label, _ in from_blackboard
+        if file.path and not label.file
+    }
+    title = file_names.blackboard_title([each.label.name for each in from_blackboard], receipts)
+
+    def with_username(each: _Labelled) -> _Labelled:
+        username = each.label.name.removeprefix(f"{title}_")
+        return each._replace(label=each.label._replace(name=username, id=username))
+
+    return [with_username(each) if each.label.platform == BLACKBOARD else each for each in found]
+
+
+def _split_at_zip(parts: Parts) -> tuple[Parts, Parts]:
+    """The path of the innermost zip that holds a file, if any does; and its path in there."""
+    end = max((index + 1 for index, part in enumerate(parts[:-1]) if is_zip(part)), default=0)
+    return parts[:end], parts[end:]
+
+
+def _is_plain_path(parts: Parts) -> bool:
+    """Whether a path stays inside its folder, on Windows too."""
+    return bool(parts) and not any(":" in part or not part.strip(". ") for part in parts)

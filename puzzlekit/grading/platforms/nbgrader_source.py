@@ -10,7 +10,9 @@ from puzzlekit.core.files import write_text
 from puzzlekit.course import catalogue, cell_ids
 from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
+from puzzlekit.course.notebooks import headings
 from puzzlekit.grading.course_file import Course
+from puzzlekit.grading.release import points_shown
 
 CHECK = re.compile(r'pk\.check\("(?P<exercise>\d\d\.\d+)", \w+\)')
 
@@ -32,11 +34,15 @@ def _notebook(lesson: str, course: Course) -> NotebookNode:
     source = Source.read(lesson)
     max_points = course.max_points(lesson)
     notebook = notebooks.notebook(source, worked=True)
-    for cell, source_cell in zip(notebook.cells, source.cells, strict=True):
-        question = source_cell.metadata.get("question")
+    questions = {cell_ids.answer(each): each for each in source.lesson.written_questions}
+    for cell in notebook.cells:
+        question = questions.get(cell.id)
         check = CHECK.fullmatch(cell.source)
+        if cell.cell_type == "markdown":
+            cell.source = headings.with_points(cell.source, points_shown(course, lesson))
         if question:
-            cell.source = source_cell.source  # with the markers around its model answer
+            _, model_answer = source.written_question(question)
+            cell.source = f"### BEGIN SOLUTION\n{model_answer}\n### END SOLUTION"
             cell.metadata.nbgrader.points = max_points.get(question, 0)
         elif check and check["exercise"] in max_points:
             _make_graded(cell, check["exercise"], max_points[check["exercise"]])

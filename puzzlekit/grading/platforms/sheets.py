@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -10,12 +11,15 @@ from typing import Self
 from puzzlekit.core.errors import FileError
 from puzzlekit.core.files import replacing
 from puzzlekit.core.text import Decoded, decode
+from puzzlekit.grading.platforms.resaved import Names
 
 MAX_MB = 50
 DELIMITERS = ",;\t"
 HEADING_WITHIN = 100_000  # characters from the start
 FORMULA = re.compile(r"'*\s*[=+\-@\t\r]")  # a spreadsheet would run a cell that starts like this
 NUMBER = re.compile(r"\s*-?(\d+([.,]\d*)?|[.,]\d+)\s*")
+LITTER = re.compile(r"[.~].*|.*~|#.*#|Thumbs\.db|desktop\.ini|__MACOSX", re.IGNORECASE)
+CLOSE_IT = "If it is open in Excel or another program, close it there, and run this again."
 
 
 def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -26,8 +30,21 @@ def write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -
         writer.writerow(
             _escape_formula(cell) if isinstance(cell, str) else format_number(cell) for cell in row
         )
-    with replacing(path) as file:
-        file.write(text.getvalue().encode("utf-8-sig", "replace"))
+    _save(path, text.getvalue().encode("utf-8-sig", "replace"))
+
+
+def check_not_locked(path: Path) -> None:
+    """Refuse a sheet that another program holds for itself, as Excel does on Windows."""
+    if os.access(path, os.W_OK):
+        try:
+            path.open("r+b").close()
+        except PermissionError:
+            raise FileError(f"{path} is in use. {CLOSE_IT}") from None
+
+
+def is_litter(path: Path) -> bool:
+    """Whether a file is a lock, a backup or the like, which a program has left beside a sheet."""
+    return bool(LITTER.fullmatch(path.name))
 
 
 def format_number(value: object) -> str:
@@ -72,21 +89,46 @@ class Sheet:
         """The text of every cell, without its quotes or the spaces around it."""
         return [[_unquoted(cell) for cell in row] for row in self._raw_rows]
 
-    def records(self, *needed: str) -> list[dict[str, str]]:
+    def records(self, *needed: str, known: Iterable[str] = ()) -> list[dict[str, str]]:
         """The rows of one of our own sheets, by column, after it has been through other hands.
 
-        Its heading is the first row that has all the `needed` columns.
+        Its heading is the first row that has all the `needed` columns. Those and the `known`
+        ones get our own titles back, whatever their capitals or spaces.
         """
         rows = [[_unescape_formula(cell) for cell in row] for row in self.rows()]
-        top = next((index for index, row in enumerate(rows) if set(needed) <= set(row)), None)
+        ours = Names([*needed, *known])
+        headings = (i for i, row in enumerate(rows) if set(needed) <= set(map(ours.find, row)))
+        top = next(headings, None)
         if top is None:
             raise FileError(
                 f"{self.path} needs the columns {', '.join(needed)}. Restore them, or move it away."
             )
-        columns = rows[top]
-        blank = dict.fromkeys(columns, "")
-        filled_rows = [row for row in rows[top + 1 :] if any(row)]
-        return [blank | dict(zip(columns, row, strict=False)) for row in filled_rows]
+        columns = self._columns(rows[top], ours)
+
+        records = []
+        for number, row in enumerate(rows[top + 1 :], top + 2):
+            if any(row[len(columns) :]):
+                raise FileError(
+                    f"{self.path}: row {number} has more cells than the heading. Give each "
+                    f"column a title, and put quotes around a cell that holds {self.delimiter!r}."
+                )
+            if any(row) and row != rows[top]:
+                records.append(dict.fromkeys(columns, "") | dict(zip(columns, row, strict=False)))
+        return records
+
+    def _columns(self, heading: list[str], ours: Names) -> list[str]:
+        """A title for each column, no two of them alike."""
+        columns: list[str] = []
+        for number, title in enumerate(heading, 1):
+            our_title = ours.find(title)
+            if our_title and our_title not in heading:  # beside "total", "Total" is the user's
+                title = our_title
+            if not title and title in columns:
+                title = f"column {number}"
+            if title in columns:
+                raise FileError(f"{self.path} has two columns called {title!r}. Rename one.")
+            columns.append(title)
+        return columns
 
     def put(self, row: int, column: int, text: str) -> None:
         """Change one cell. It is quoted if it was before, or if it must be."""
@@ -103,8 +145,17 @@ class Sheet:
             self.delimiter.join(row) + ending
             for row, ending in zip(self._raw_rows, self._line_endings, strict=True)
         ]
+        _save(path, self._decoded.encode("".join(lines)))
+
+
+def _save(path: Path, content: bytes) -> None:
+    try:
         with replacing(path) as file:
-            file.write(self._decoded.encode("".join(lines)))
+            file.write(content)
+    except FileError as error:
+        if isinstance(error.__cause__, PermissionError) and path.is_file():
+            raise FileError(f"{error} {CLOSE_IT}") from error
+        raise
 
 
 def _delimiter_of(text: str) -> str:

@@ -1,5 +1,7 @@
 """The files in a class's download, out of all its folders and zips."""
 
+import contextlib
+import lzma
 import re
 import shutil
 import unicodedata
@@ -18,7 +20,16 @@ MAX_NESTING = 3  # zips within zips
 TOO_LARGE = f"It is larger than {MAX_FILE_BYTES // 2**20} MB."
 
 IGNORED = re.compile(r"__MACOSX|__pycache__|\..*|Thumbs\.db|desktop\.ini|backups")
-ZIP_ERRORS = (OSError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, NotImplementedError)
+ZIP_ERRORS = (
+    OSError,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    RuntimeError,
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+)
 UTF8_FLAG = 0x800  # set in a zip's entry whose name is in UTF-8
 
 Parts = tuple[str, ...]
@@ -71,7 +82,8 @@ class Unpacker:
                 wanted = []
                 for entry in archive.infolist():
                     parts = _safe_parts(entry, name)
-                    if not entry.is_dir() and not any(map(IGNORED.fullmatch, parts)):
+                    is_folder = not parts or entry.filename.endswith(("/", "\\"))
+                    if not is_folder and not any(map(IGNORED.fullmatch, parts)):
                         wanted.append((parts, entry))
                 size = sum(entry.file_size for _, entry in wanted)
                 self._count(name, files=len(wanted), size=size)
@@ -121,9 +133,9 @@ def _safe_parts(entry: zipfile.ZipInfo, archive_name: str) -> Parts:
     """The path of a zip's entry. One that would leave the zip's folder is refused."""
     name = entry.filename
     if not entry.flag_bits & UTF8_FLAG:  # many programs write UTF-8 without saying so
-        as_utf8 = name.encode("cp437").decode("utf-8", "replace")
-        if "\N{REPLACEMENT CHARACTER}" not in as_utf8:
-            name = as_utf8
+        # It is not cp437 if Python 3.12 or later has taken it from the zip's Unicode field.
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode("utf-8")
     path = PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     has_drive = re.match(r"[A-Za-z]:", name)
     if path.is_absolute() or has_drive or ".." in path.parts:

@@ -1,24 +1,24 @@
 """A page for each student, which names mistakes but gives away no answer and no private case."""
 
-import re
-import zipfile
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from puzzlekit.core.files import replacing
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, Tone, box, paragraph, table
 from puzzlekit.grading.course_file import Course
-from puzzlekit.grading.marking.batch import Record
-from puzzlekit.grading.marking.examiner import Outcome
-from puzzlekit.grading.platforms.intake import CANVAS, MOODLE, Submission
+from puzzlekit.grading.marking.outcome import Outcome
+from puzzlekit.grading.marking.record import Record
 from puzzlekit.grading.platforms.sheets import format_number
-from puzzlekit.grading.reports.grades import Row
+from puzzlekit.grading.reports.rows import Row
 
-UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
-MAX_NAME_LENGTH = 100
+
+class Page(NamedTuple):
+    """One student's feedback."""
+
+    title: str
+    parts: list[Html]
 
 
 def verdict(exercise: Exercise, outcome: Outcome, mark: float, out_of: float) -> Html:
@@ -42,34 +42,21 @@ def verdict(exercise: Exercise, outcome: Outcome, mark: float, out_of: float) ->
     return box(tone, *lines)
 
 
-def page(record: Record, row: Row, course: Course, lesson: str) -> str:
-    """One student's feedback, as a whole HTML page."""
+def page(record: Record, row: Row, course: Course, lesson: str) -> Page:
+    """The feedback on what one student handed in."""
     what_was_marked = [
         ("file", record.file),
         ("SHA-256", record.sha256),
         ("puzzlekit", record.kit_version),
     ]
-    return documents.document(
-        f"{catalogue.lesson(lesson).name}: {record.student}",
+    parts = [
         *_summary(record, row, course, lesson),
         *_marks(record, row, course, lesson),
         documents.heading("For an appeal"),
         paragraph("Your code was tried on new cases of the same kinds as those of `pk.check`."),
         table(["", ""], what_was_marked, left=2),
-    )
-
-
-def write(path: Path, pages: Iterable[tuple[Submission, Record, str]]) -> None:
-    """Write the pages to a zip. Each is named as its platform needs, to find the student again."""
-    used_names = set()
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for submission, record, html in pages:
-            name = _file_name(submission, record)
-            while name.casefold() in used_names:
-                name = f"{name.removesuffix('.html')}+.html"
-            used_names.add(name.casefold())
-            entry = zipfile.ZipInfo(name)  # which has no date, so that a rerun gives the same zip
-            archive.writestr(entry, html.encode("utf-8", "replace"), zipfile.ZIP_DEFLATED)
+    ]
+    return Page(f"{catalogue.lesson(lesson).name}: {record.student}", parts)
 
 
 def _summary(record: Record, row: Row, course: Course, lesson: str) -> Iterator[Html]:
@@ -99,14 +86,3 @@ def _marks(record: Record, row: Row, course: Course, lesson: str) -> Iterator[Ht
 
 def _score(mark: float, out_of: float) -> str:
     return f"{format_number(mark)} of {format_number(out_of)}"
-
-
-def _file_name(submission: Submission, record: Record) -> str:
-    name = UNSAFE_IN_FILE_NAMES.sub("_", submission.name).strip(". ")
-    name = name[:MAX_NAME_LENGTH] or "student"
-    if submission.platform == MOODLE:
-        return f"{name}_{submission.id}_assignsubmission_file_/feedback.html"
-    if submission.platform == CANVAS:
-        attempt = submission.upload_named(record.file).attempt
-        return f"{name}_{submission.id}_{attempt}_feedback.html"
-    return f"{name}.html"

@@ -1,190 +1,236 @@
 """grades.csv: a row for each student. What the instructor changes there by hand is kept."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from puzzlekit.core.errors import FileError
-from puzzlekit.core.files import Format
 from puzzlekit.grading.course_file import Course
-from puzzlekit.grading.marking.batch import Record
-from puzzlekit.grading.platforms import sheets
-from puzzlekit.grading.platforms.intake import Submission
+from puzzlekit.grading.platforms import resaved, sheets
+from puzzlekit.grading.reports import notes, summary_rows
+from puzzlekit.grading.reports.hand_edits import ReturnedRow
+from puzzlekit.grading.reports.ledger import Ledger
+from puzzlekit.grading.reports.notes import NOTES
+from puzzlekit.grading.reports.rows import DAYS_LATE, Cells, Row
 
-# What was last written, and the cells that were then changed by hand.
-LEDGER = Format("grades ledger", 1)
-DAYS_LATE = "days late"  # the title of that column
-LOOK = "LOOK:"  # in a row's notes, it flags the row for the instructor
-
-Cells = dict[str, str]  # the text of some cells in a row, by column
-
-
-@dataclass
-class Row:
-    """One student's grades."""
-
-    student: str
-    marks: dict[str, float | None]  # None: a written answer that nobody has marked yet
-    possible: float
-    days_late: float = 0
-    notes: str = ""
-    total: float = 0
-    comments: dict[str, str] = field(default_factory=dict)  # on the written answers
-    added_cells: Cells = field(default_factory=dict)  # in columns that the instructor added
-    changed_by_hand: set[str] = field(default_factory=set)  # the titles of those columns
-
-    @property
-    def is_flagged(self) -> bool:
-        return LOOK in self.notes
-
-    def cells(self) -> dict[str, Any]:
-        """The row's values by column, in the order of the sheet."""
-        return {
-            "student": self.student,
-            **self.marks,
-            DAYS_LATE: self.days_late,
-            "total": self.total,
-            "possible": self.possible,
-            "notes": self.notes,
-            **self.added_cells,
-        }
-
-
-def row_of(record: Record, submission: Submission | None, course: Course, lesson: str) -> Row:
-    """A student's row with the automatic marks in it. `GradeSheet.write` adds them up."""
-    max_points = course.max_points(lesson)
-    marks: dict[str, float | None] = {}
-    for item in max_points:
-        marks[item] = None if record.written.get(item) else 0
-
-    notes = []
-    if record.problem:
-        notes.append(f"{LOOK} {record.problem}")
-    for exercise in course.exercises(lesson):
-        outcome = record.outcomes.get(exercise.id)
-        if outcome:
-            marks[exercise.id] = round(max_points[exercise.id] * outcome.share(exercise), 2)
-            explanation = outcome.mistake or outcome.reason
-            if explanation:
-                notes.append(f"{exercise.id}: {explanation}")
-    notes.append(record.note)
-
-    row = Row(record.student, marks, sum(max_points.values()), notes=" ".join(notes).strip())
-    if submission:
-        upload = submission.upload_named(record.file)
-        row.days_late = course.days_late(lesson, upload.handed_in, upload.late, submission.known_as)
-    return row
+VERSION = "row version"  # the title of the last column
 
 
 class GradeSheet:
-    """grades.csv, and a ledger of what was last written to it.
+    """grades.csv and its ledger. A cell that was changed by hand stays so until it is emptied."""
 
-    A cell that differs from the ledger was changed by hand, and stays so until it is emptied.
-    """
-
-    def __init__(self, path: Path, ledger_path: Path) -> None:
+    def __init__(self, path: Path, ledger_path: Path, course: Course, lesson: str) -> None:
         self.path = path
         self.ledger_path = ledger_path
-        self.last_written: dict[str, Cells] = {}  # by student
-        self.changes: dict[str, Cells] = {}  # by student
-        if ledger_path.exists():
-            ledger = LEDGER.read(ledger_path)
-            with LEDGER.reading(ledger_path):
-                self.last_written = dict(ledger["written"])
-                self.changes = dict(ledger["by hand"])
+        self.course = course
+        self.max_points = course.max_points(lesson)
+        self.number_columns = [*self.max_points, DAYS_LATE, "total", "possible"]
+        self.remarks: list[str] = []
+        self.edits_taken_in: int | None = None  # None: there was no sheet to read
+        self.ledger = Ledger.load(ledger_path) if ledger_path.exists() else Ledger()
         if path.exists():
             if not ledger_path.exists():
                 raise FileError(f"{path} was not written by this grader. Choose another --out.")
-            for cells in sheets.Sheet.read(path).records("student", "total"):
-                self._note_changes(cells)
+            self._take_in(self._read_lines())
 
-    def write(self, rows: list[Row], course: Course, lesson: str) -> list[Row]:
+    def write(self, rows: list[Row]) -> list[Row]:
         """Apply the changes by hand, add up, and save. Returns the rows, and any added by hand."""
-        rows = rows + self._rows_added_by_hand(rows, course.max_points(lesson))
+        added = self._rows_added_by_hand(rows)
+        self._doubt_rows_that_cover_work(added)
+        rows = rows + added
+        lines = []
         for row in rows:
-            self._apply_changes(row, course)
+            automatic_notes = row.notes
+            self._apply_changes(row)
+            texts = {column: _as_text(value) for column, value in row.cells().items()}
+            code = self.ledger.add_version(row.student, texts, automatic_notes)
+            lines.append(row.cells() | {VERSION: code})
 
-        all_cells = [row.cells() for row in rows]
-        columns = list(dict.fromkeys(column for cells in all_cells for column in cells))
-        table = [[cells.get(column) for column in columns] for cells in all_cells]
+        titles = dict.fromkeys(column for line in lines for column in line if column != VERSION)
+        columns = [*titles, VERSION]
+        table = [[line.get(column) for column in columns] for line in lines]
 
-        self._save_ledger()  # first, so that the changes are safe even if the sheet is not written
+        # The ledger goes first. If the run stops between the two, the sheet is only out of date.
+        self.ledger.save(self.ledger_path)
         sheets.write(self.path, columns, table)
-        self.last_written = {
-            cells["student"]: {column: _as_text(cells.get(column)) for column in columns}
-            for cells in all_cells
-        }
-        self._save_ledger()
+        self.remarks += self._closing_remarks(rows)
         return rows
 
-    def _note_changes(self, cells: Cells) -> None:
-        student = self._student_meant_by(cells.pop("student"))
-        written = self.last_written.get(student, {})
-        changes = self.changes.setdefault(student, {})
-        for title, text in cells.items():
-            # A spreadsheet may have turned the title 08.1 into 8.1.
-            column = next((ours for ours in written if _same(ours, title)), title)
-            if not text:
-                changes.pop(column, None)
-            elif not _same(text, written.get(column, "")):
-                changes[column] = text
+    # Reading
 
-    def _student_meant_by(self, name: str) -> str:
-        """Our name for a student, though a spreadsheet has made 00123 into 123, or 李 into ?."""
-        if name in self.last_written:
-            return name
-        fits = [ours for ours in self.last_written if _same(ours, name) or _in_cp1252(ours) == name]
-        return fits[0] if len(fits) == 1 else name
+    def _read_lines(self) -> list[Cells]:
+        versions = [version for each in self.ledger.versions.values() for version in each]
+        written = {column for version in versions for column in version.cells}
+        known = [*self.number_columns, NOTES, VERSION, *written]
+        lines = sheets.Sheet.read(self.path).records("student", "total", known=known)
 
-    def _rows_added_by_hand(self, rows: list[Row], max_points: dict[str, float]) -> list[Row]:
+        titles = lines[0] if lines else {}
+        lost = [column for column in self.number_columns if column in written - set(titles)]
+        for title in [title for title in titles if title not in known]:
+            # A spreadsheet can turn the title 01.1 into a date. Edits below it would not count.
+            if lost and any(resaved.readings(line[title]) for line in lines):
+                raise FileError(
+                    f"{self.path} has lost the column {lost[0]!r}, and has a new one, {title!r}. "
+                    "Restore the title or the column."
+                )
+        return lines
+
+    def _take_in(self, lines: list[Cells]) -> None:
+        """Enter the sheet's hand edits in the ledger, which is not saved yet."""
+        lines_by_student = self._by_student(lines)
+        self.edits_taken_in = 0
+        out_of_date = 0
+        for student, line in lines_by_student.items():
+            row = ReturnedRow(self.ledger, student, line.get(VERSION, ""), _editable(line))
+            self.edits_taken_in += row.take_in(self.number_columns)
+            out_of_date += row.is_out_of_date
+            for column in self.number_columns:
+                if column in row.by_hand:
+                    self._number(student, column)  # which refuses what is no number
+        if out_of_date:
+            self.remarks.append(
+                f"{self.path.name} was an older copy, in {_counted(out_of_date, 'row')}. "
+                "Only what was typed in it counts. Close it, and open it again."
+            )
+
+    def _by_student(self, lines: list[Cells]) -> dict[str, Cells]:
+        names = resaved.Names(self.ledger.versions)
+        owners = {
+            version.code: student
+            for student, versions in self.ledger.versions.items()
+            for version in versions
+            if version.code
+        }
+        found: dict[str, Cells] = {}
+        new_lines = []
+        for line in lines:
+            name = line["student"]
+            owner = owners.get(line.get(VERSION, ""))
+            fits = names.fitting(name)
+            student = owner if owner in fits else names.find(name)
+            if student is not None:
+                self._add_line(found, student, line)
+            elif fits:
+                raise FileError(f"{self.path}: {name!r} may be {fits[0]} or {fits[1]}. Retype it.")
+            else:
+                new_lines.append(line)
+
+        for line in new_lines:
+            owner = owners.get(line.get(VERSION, ""))
+            if owner and owner not in found:
+                raise FileError(
+                    f"{self.path}: the row of {owner} is now called {line['student']!r}. Restore "
+                    f"the name. Or, if this is another student, empty its {VERSION!r}."
+                )
+        if new_lines:
+            self._add_new_students(found, new_lines)
+        return found
+
+    def _add_new_students(self, found: dict[str, Cells], lines: list[Cells]) -> None:
+        numbers = summary_rows.ClassNumbers(list(found.values()), self.number_columns)
+        for line in lines:
+            name = line["student"]
+            if numbers.is_summary(name, _editable(line)):
+                self._remark_on_summary(line)
+                continue
+            self._add_line(found, name, line)
+            self.remarks.append(f"Added {name}, whose row was typed into {self.path.name}.")
+            if numbers.columns_like_a_summary(line):
+                self.ledger.doubts.setdefault(name, {})["student"] = (
+                    "This row has the class's mean, sum or deviation. "
+                    "If it is no student's, empty its marks."
+                )
+
+    def _add_line(self, found: dict[str, Cells], student: str, line: Cells) -> None:
+        if found.setdefault(student, line) != line:
+            raise FileError(f"{self.path} has two different rows for {student}. Delete one.")
+
+    def _remark_on_summary(self, line: Cells) -> None:
+        shown = ", ".join(text for text in line.values() if text)
+        self.remarks.append(
+            f"Left out a row of {self.path.name} that seems to be no student's: {shown}. "
+            "If it is, type it again with a mark, and with the student's ID in the name."
+        )
+
+    def _number(self, student: str, column: str) -> float:
+        """The number that was typed in a cell."""
+        text = self.ledger.by_hand[student][column]
+        readings = resaved.readings(text)
+        where = f"{self.path}: {column} of {student} is {text!r}"
+        if not readings:
+            raise FileError(f"{where}, which is no number.")
+        if len(readings) > 1 and sum(self.max_points.values()) >= 1000:
+            raise FileError(f"{where}. Write it with no thousands separator, or with two decimals.")
+        return readings[0]
+
+    # Writing
+
+    def _rows_added_by_hand(self, rows: list[Row]) -> list[Row]:
         marked = {row.student for row in rows}
-        return [
-            Row(student, dict.fromkeys(max_points), sum(max_points.values()))
-            for student, changes in self.changes.items()
-            if changes and student not in marked
-        ]
+        added = []
+        for student, changes in self.ledger.by_hand.items():
+            if student in marked or not changes:
+                continue
+            if summary_rows.is_label(student):  # a ledger of format 1 may have it as a student
+                self._remark_on_summary({"student": student, **changes})
+                changes.clear()
+            else:
+                possible = sum(self.max_points.values())
+                added.append(Row(student, dict.fromkeys(self.max_points), possible))
+        return added
 
-    def _apply_changes(self, row: Row, course: Course) -> None:
+    def _doubt_rows_that_cover_work(self, still_added: list[Row]) -> None:
+        """A 0 that was typed for a missing student must not hide their late work in silence."""
+        students = [row.student for row in still_added]
+        for student in set(self.ledger.added) - set(students):
+            if self.ledger.by_hand.get(student, {}).keys() & self.number_columns:
+                self.ledger.doubts.setdefault(student, {})["student"] = (
+                    "This row was typed in before the student handed in. "
+                    "Empty a typed cell to get its automatic mark."
+                )
+        self.ledger.added = students
+
+    def _apply_changes(self, row: Row) -> None:
         """Put the instructor's changes into a row, and work out its total."""
-        remaining = dict(self.changes.get(row.student, {}))
+        remaining = dict(self.ledger.by_hand.get(row.student, {}))
         row.changed_by_hand = set(remaining)
 
         def take_number(column: str, automatic: Any) -> Any:
             if column not in remaining:
                 return automatic
-            text = remaining.pop(column)
-            number = sheets.parse_number(text)
-            if number is None:
-                raise FileError(
-                    f"{self.path}: {column} of {row.student} is {text!r}, which is no number."
-                )
-            return number
+            del remaining[column]
+            return self._number(row.student, column)
 
         row.marks = {item: take_number(item, mark) for item, mark in row.marks.items()}
         row.days_late = take_number(DAYS_LATE, row.days_late)
         row.possible = take_number("possible", row.possible)
         earned = sum(mark or 0 for mark in row.marks.values())
-        late_factor = max(0.0, 1 - row.days_late * course.percent_a_day / 100)
+        late_factor = max(0.0, 1 - row.days_late * self.course.percent_a_day / 100)
         row.total = take_number("total", round(late_factor * earned, 2))
-        row.notes = remaining.pop("notes", row.notes)
+        doubts = self.ledger.doubts.get(row.student, {}).values()
+        row.notes = notes.joined(doubts, row.notes, remaining.pop(NOTES, ""))
         row.added_cells = remaining
 
-    def _save_ledger(self) -> None:
-        LEDGER.write(self.ledger_path, {"written": self.last_written, "by hand": self.changes})
+    def _closing_remarks(self, rows: list[Row]) -> Iterator[str]:
+        if self.edits_taken_in is not None:
+            in_force = sum(len(row.changed_by_hand) for row in rows)
+            yield (
+                f"Took in {_counted(self.edits_taken_in, 'hand edit')} from {self.path.name}, "
+                f"which now has {in_force:,} in all."
+            )
+        for other in sorted(self.path.parent.iterdir()):
+            is_alike = self.path.stem in other.name.casefold() and other.is_file()
+            if is_alike and not other.samefile(self.path) and not sheets.is_litter(other):
+                yield f"{other.name} is not read. Changes count only in {self.path.name}."
+
+
+def _editable(line: Cells) -> Cells:
+    return {column: text for column, text in line.items() if column not in ("student", VERSION)}
 
 
 def _as_text(value: object) -> str:
     return value if isinstance(value, str) else sheets.format_number(value)
 
 
-def _same(text: str, other: str) -> bool:
-    """Whether `text` could be `other`, after a spreadsheet has opened and saved it."""
-    number = sheets.parse_number(text)
-    if number is not None:
-        return number == sheets.parse_number(other)
-    return text.split() == other.split() or text == _in_cp1252(other)
-
-
-def _in_cp1252(text: str) -> str:
-    """A text as Excel on Windows saves it, with "?" for each character that it cannot."""
-    return text.encode("cp1252", "replace").decode("cp1252")
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

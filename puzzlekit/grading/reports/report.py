@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from puzzlekit.course import cell_ids
-from puzzlekit.course.building import notebooks
 from puzzlekit.course.building.source import Source
 from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, paragraph, table
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.marking import similarity
-from puzzlekit.grading.marking.batch import Record
-from puzzlekit.grading.marking.examiner import imports_of
+from puzzlekit.grading.marking.record import Record
+from puzzlekit.grading.marking.steps import imports_of
 from puzzlekit.grading.platforms.sheets import format_number
-from puzzlekit.grading.reports.grades import LOOK, Row
+from puzzlekit.grading.reports.rows import LOOK, Row
 from puzzlekit.grading.sandbox import isolation
 
 MAX_MISTAKES = 15
@@ -30,7 +28,7 @@ def page(records: list[Record], rows: list[Row], course: Course, lesson: str) ->
     return documents.document(
         f"{source.lesson.name}: the class",
         _summary(rows, course, lesson),
-        paragraph(isolation.notice()),
+        paragraph(isolation.summary()),
         documents.heading("To look at"),
         _flagged(rows),
         documents.heading("Marks by exercise"),
@@ -60,7 +58,11 @@ def _summary(rows: list[Row], course: Course, lesson: str) -> Html:
 
 
 def _flagged(rows: list[Row]) -> Html:
-    lines = [(row.student, row.notes.removeprefix(LOOK).strip()) for row in rows if row.is_flagged]
+    lines = []
+    for row in rows:
+        if row.is_flagged:
+            notes = [note.strip() for note in row.notes.split(LOOK)]
+            lines += [(row.student, note) for note in notes if note]
     return _table_or_none(["student", "why"], lines, left=2)
 
 
@@ -122,7 +124,7 @@ def _definitions(record: Record, exercise_id: str) -> str:
 
 
 def _calls_on_the_kit(records: list[Record], source: Source) -> Html:
-    imports = imports_of(source.lesson.number)
+    imports = [statement.text for statement in imports_of(source.lesson.number)]
     lines = []
     for record in records:
         for exercise_id, outcome in record.outcomes.items():
@@ -133,10 +135,8 @@ def _calls_on_the_kit(records: list[Record], source: Source) -> Html:
 
 
 def _written_answers(records: list[Record], source: Source) -> Iterator[Html]:
-    worked = {cell.id: cell.source for cell in notebooks.notebook(source, worked=True).cells}
     for question in source.lesson.written_questions:
-        text = worked[cell_ids.answer(question)].replace("**", "")
-        wording, _, model_answer = text.partition("Model answer.")
+        wording, model_answer = source.written_question(question)
         answers = [
             (record.student, record.written[question][:MAX_ANSWER_QUOTED])
             for record in records
@@ -144,8 +144,8 @@ def _written_answers(records: list[Record], source: Source) -> Iterator[Html]:
         ]
         answers_table = table(["student", "answer"], answers, left=2)
         yield documents.heading(question, 3)
-        yield paragraph(wording)
-        yield paragraph(f"Model answer: {model_answer}")
+        yield paragraph(wording.replace("**", ""))
+        yield paragraph(f"Model answer: {model_answer}".replace("**", ""))
         yield documents.folded(f"{len(answers)} answers", answers_table)
 
 

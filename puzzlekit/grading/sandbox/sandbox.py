@@ -1,69 +1,49 @@
 """A process for one student's code, in a scratch folder. It is killed when it passes a limit.
 
-The process is a Jupyter kernel that runs `worker.serve`. Requests reach it over a pipe of our
-own, because Jupyter's messages are too slow for a game's thousands of moves.
+The process runs `worker.serve`. Requests go to its standard input, and replies come from its
+standard output.
 """
 
 import contextlib
 import json
 import math
 import os
-import secrets
+import pickle
 import shutil
 import subprocess
 import sys
 import tempfile
 import threading
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from multiprocessing.connection import Client
 from pathlib import Path
-from typing import Any, Self
-
-import psutil
-from jupyter_client.manager import KernelManager
+from typing import IO, Any, Self
 
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.grading.sandbox import isolation
-from puzzlekit.grading.sandbox.limits import (
-    CRASHED,
-    MEGABYTE,
-    OUT_OF_MEMORY,
-    TIMED_OUT,
-    Limits,
-    Stopped,
-)
+from puzzlekit.grading.sandbox.limits import MEGABYTE, Limits, Stopped, clock_seconds
+from puzzlekit.grading.sandbox.watchdog import Allowance, Watchdog
 
 MAX_REPLY_BYTES = 20 * MEGABYTE
+MAX_LOG_QUOTED = 300  # characters
 STARTING_SECONDS = 180
-WATCH_INTERVAL = 0.05  # seconds between two looks at the clock and the memory
-CONNECT_INTERVAL = 0.02  # seconds between two tries to connect
-
-
-class _JupyterKernelManager(KernelManager):
-    """Starts a Jupyter kernel by our command, and not by an installed kernelspec's."""
-
-    command: list[str]
-
-    def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
-        return [*self.command, "-f", self.connection_file]
+CREATE_NEW_PROCESS_GROUP = 0x200  # a flag of Windows
 
 
 class Sandbox:
     """Runs a student's code. Its process starts when needed, and again after it has been stopped.
 
-        with Sandbox(limits) as sandbox, sandbox.time_limit(5):
+        with Sandbox(limits) as sandbox, sandbox.cpu_limit(5):
             sandbox.call("define", "x = 1")
 
-    The code cannot see the `hidden` paths, and finds `files` in its working folder.
-    Setting `cancelled`, from any thread, stops it.
+    The code cannot see the `hidden` paths. It finds `files` in its working folder, each given by
+    its content or by the path to copy. Setting `cancelled`, from any thread, stops it.
     """
 
     def __init__(
         self,
         limits: Limits,
         hidden: Sequence[Path] = (),
-        files: Mapping[str, bytes] | None = None,
+        files: Mapping[str, bytes | Path] | None = None,
         cancelled: threading.Event | None = None,
     ) -> None:
         self.limits = limits
@@ -71,8 +51,6 @@ class Sandbox:
         self.files = files or {}
         self.cancelled = cancelled or threading.Event()
         self._cleanup: contextlib.ExitStack | None = None  # of the running process
-        self._deadline = math.inf
-        self._stop_reason = CRASHED  # unless the watching thread has another
 
     def __enter__(self) -> Self:
         return self
@@ -90,136 +68,105 @@ class Sandbox:
             self._cleanup.close()
         self._cleanup = None
 
+    def cpu_limit(self, seconds: float) -> contextlib.AbstractContextManager[Allowance]:
+        """A block whose calls share this much CPU time, and several times as much by the clock."""
+        return self.time_limit(clock_seconds(seconds), cpu_seconds=seconds)
+
     @contextlib.contextmanager
-    def time_limit(self, seconds: float) -> Iterator[None]:
-        """A block whose calls share this much time. Starting the process is not counted."""
+    def time_limit(self, seconds: float, cpu_seconds: float = math.inf) -> Iterator[Allowance]:
+        """A block whose calls share this much time by the clock. Starting up is not counted."""
         if not self.running:
             self._start()
-        self._deadline = time.monotonic() + seconds
+        self._watchdog.allowance = Allowance(seconds, cpu_seconds)
         try:
-            yield
+            yield self._watchdog.allowance
         finally:
-            self._deadline = math.inf
+            self._watchdog.allowance = Allowance()
 
     def call(self, method: str, *arguments: Any) -> Any:
         """The reply of a method of `worker.Worker`. Raises Stopped if the process has gone."""
         try:
-            self._pipe.send((method, *arguments))
-            return json.loads(self._pipe.recv_bytes(MAX_REPLY_BYTES))
-        except (OSError, EOFError, ValueError, RecursionError):
+            self._requests.write(pickle.dumps((method, *arguments)))
+            self._requests.flush()
+            return json.loads(self._replies.readline(MAX_REPLY_BYTES))
+        except (OSError, ValueError, RecursionError):
             self.close()
             if self.cancelled.is_set():
                 raise KeyboardInterrupt from None
-            raise Stopped(self._stop_reason) from None
+            raise Stopped(self._watchdog.stop_reason) from None
 
     def _start(self) -> None:
         with contextlib.ExitStack() as cleanup:  # which undoes the steps in reverse order
             scratch = Path(tempfile.mkdtemp(prefix="pk")).resolve()
             cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
+            log = cleanup.enter_context((scratch / "start.log").open("w+b"))
 
-            manager = self._launch(scratch)
-            process = psutil.Process(manager.provisioner.pid)
-            cleanup.callback(manager.shutdown_kernel, now=True)
-            cleanup.callback(_kill, process)
+            process = self._launch(scratch, log)
+            self._requests = process.stdin
+            self._replies = process.stdout
+            cleanup.callback(_wait_for_end, process)
 
-            self._stop_reason = CRASHED
-            self._deadline = time.monotonic() + STARTING_SECONDS
-            finished = threading.Event()
-            watcher = threading.Thread(target=self._watch, args=(process, finished), daemon=True)
-            watcher.start()
-            cleanup.callback(watcher.join)
-            cleanup.callback(finished.set)
+            self._watchdog = Watchdog(process.pid, self.limits.memory_mb * MEGABYTE, self.cancelled)
+            self._watchdog.allowance = Allowance(STARTING_SECONDS)
+            cleanup.callback(self._watchdog.close)
 
-            self._pipe = cleanup.enter_context(self._connect(manager, scratch))
+            if not self._replies.readline():  # the worker's first line says that it is ready
+                raise self._failure_to_start(log)
             self._cleanup = cleanup.pop_all()
 
-    def _launch(self, scratch: Path) -> Any:
-        """Start a Jupyter kernel, and return its manager."""
+    def _launch(self, scratch: Path, log: IO[bytes]) -> Any:
         working_folder = scratch / "work"
         working_folder.mkdir()
-        for name, content in self.files.items():
-            (working_folder / name).write_bytes(content)
+        _copy_files(self.files, working_folder)
 
-        # Sockets that are files need no network.
-        sockets = {} if os.name == "nt" else {"transport": "ipc", "ip": str(scratch / "k")}
-        manager = _JupyterKernelManager(
-            connection_file=str(scratch / "kernel.json"), cache_ports=False, **sockets
-        )
-        manager.kernel_spec_manager.kernel_dirs = []
-        manager.command = [
-            *isolation.command_prefix(scratch, working_folder, self.hidden),
-            sys.executable,
-            "-P",
-            "-m",
-            "ipykernel_launcher",
-            "--HistoryManager.enabled=False",
-            "--IPKernelApp.capture_fd_output=False",
-        ]
-        manager.start_kernel(
-            cwd=str(working_folder),
-            env=isolation.environment(scratch),
-            independent=isolation.available(),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        return manager
-
-    def _connect(self, manager: Any, scratch: Path) -> Any:
-        """Have the Jupyter kernel run `worker.serve`, and return the pipe to that."""
-        address = rf"\\.\pipe\{scratch.name}" if os.name == "nt" else str(scratch / "pipe")
-        secret = secrets.token_bytes(16)
         memory_bytes = int(self.limits.memory_mb * MEGABYTE)
         max_output = self.limits.output_mb * MEGABYTE
+        parent = None if isolation.available() else os.getpid()  # bubblewrap watches it for us
         code = (
             "from puzzlekit.grading.sandbox.worker import serve; "
-            f"serve({address!r}, {secret!r}, {memory_bytes!r}, {max_output!r})"
+            f"serve({memory_bytes}, {max_output}, {parent})"
         )
-        client = manager.blocking_client()
-        try:
-            client.execute(code, allow_stdin=False, store_history=False)
-            while manager.is_alive():
-                with contextlib.suppress(OSError):
-                    return Client(address, authkey=secret)
-                time.sleep(CONNECT_INTERVAL)
-        finally:
-            client.shell_channel.stop()
-            client.context.destroy(linger=0)
+        prefix = isolation.command_prefix(scratch, working_folder, self.hidden)
+        return subprocess.Popen(
+            [*prefix, sys.executable, "-P", "-c", code],
+            cwd=working_folder,
+            env=isolation.environment(scratch),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            # These two keep the instructor's Ctrl-C from reaching the student's code.
+            start_new_session=True,
+            creationflags=CREATE_NEW_PROCESS_GROUP if os.name == "nt" else 0,
+        )
+
+    def _failure_to_start(self, log: IO[bytes]) -> BaseException:
         if self.cancelled.is_set():
-            raise KeyboardInterrupt
-        raise PuzzlekitError(
-            "A Jupyter kernel could not start, before any submission was run in it. Is memory_mb "
-            "too small? `puzzlekit doctor` may say more."
+            return KeyboardInterrupt()
+        log.seek(0)
+        said = log.read().decode(errors="replace").strip()[-MAX_LOG_QUOTED:]
+        return PuzzlekitError(
+            "Python could not start, before any submission was run in it. Is memory_mb too small? "
+            f"`puzzlekit doctor` may say more. {said}".strip()
         )
 
-    def _watch(self, process: psutil.Process, finished: threading.Event) -> None:
-        """Kill the process as soon as it passes a limit. This runs in a thread of its own."""
-        while not finished.wait(WATCH_INTERVAL):
-            if time.monotonic() > self._deadline or self.cancelled.is_set():
-                self._stop_reason = TIMED_OUT
-            elif _memory_in_use(process) > self.limits.memory_mb * MEGABYTE:
-                self._stop_reason = OUT_OF_MEMORY
-            else:
+
+def _copy_files(files: Mapping[str, bytes | Path], folder: Path) -> None:
+    for name, content in files.items():
+        copy = folder / name
+        # A name that this system forbids must not stop the class. Code that opens it will fail.
+        with contextlib.suppress(OSError, ValueError):
+            if not copy.resolve().is_relative_to(folder):
                 continue
-            _kill(process)
-            return
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                shutil.copyfile(content, copy)
+            else:
+                copy.write_bytes(content)
 
 
-def _process_tree(root: psutil.Process) -> list[psutil.Process]:
-    try:
-        return [root, *root.children(recursive=True)]
-    except psutil.Error:
-        return []
-
-
-def _memory_in_use(root: psutil.Process) -> int:
-    total = 0
-    for process in _process_tree(root):
-        with contextlib.suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total
-
-
-def _kill(root: psutil.Process) -> None:
-    for process in _process_tree(root):
-        with contextlib.suppress(psutil.Error):
-            process.kill()
+def _wait_for_end(process: Any) -> None:
+    """Close the pipes to a process that has been killed, and let the system forget it."""
+    with contextlib.suppress(OSError):  # a request may be left that it never read
+        process.stdin.close()
+    process.stdout.close()
+    process.wait()

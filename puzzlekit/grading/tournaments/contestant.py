@@ -1,5 +1,6 @@
 """An entry at play. Its code runs in a sandbox, and the game itself stays out here."""
 
+import contextlib
 from time import monotonic
 from typing import Any
 
@@ -9,12 +10,13 @@ from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.keys import key_of
 from puzzlekit.course.checking.exercise import failed
 from puzzlekit.game import AnyGame
-from puzzlekit.grading.sandbox.limits import TIMED_OUT, Stopped
+from puzzlekit.grading.sandbox.limits import CRASHED, OUT_OF_MEMORY, TIMED_OUT, Stopped
 from puzzlekit.grading.sandbox.sandbox import Sandbox
 from puzzlekit.grading.tournaments.entries import Entry
-from puzzlekit.grading.tournaments.rules import GRACE_SECONDS
+from puzzlekit.grading.tournaments.rules import COMPILE_SECONDS, GRACE_SECONDS
 
 PRELUDE = "import math\nimport numpy as np\nimport puzzlekit as pk"
+ILLEGAL = "It made an illegal move."
 MAX_ERROR_QUOTED = 200  # characters
 
 
@@ -22,7 +24,8 @@ class Contestant:
     """An agent that asks an entry for each move, against the clock.
 
     A game starts with GRACE_SECONDS on the clock, and each move adds `move_seconds`. After a
-    forfeit, random moves finish the game, for the sake of the other seats.
+    forfeit, random moves finish the game, for the sake of the other seats. The time that the kit
+    takes to compile its own code is not charged: see `sandbox.stopwatch`.
     """
 
     def __init__(self, entry: Entry, game: AnyGame, sandbox: Sandbox, move_seconds: float) -> None:
@@ -32,25 +35,32 @@ class Contestant:
         self.sandbox = sandbox
         self.move_seconds = move_seconds
         self.problem = entry.problem  # why it cannot play at all
-        self.forfeit = ""  # why it has forfeited the present game
-        self.seconds = 0.0  # in all its games
+        self._is_warm_up_safe = True
+        self._compile_allowance = COMPILE_SECONDS
+
+        # These are about the present game.
+        self.forfeit = ""  # why it has forfeited
+        self.was_stopped = False  # whether that was for a hang or a crash
         self.moves = 0
-        self._clock = GRACE_SECONDS
-        self._is_first_move = True
+        self.seconds = 0.0
+        self.compile_seconds = 0.0
 
     def new_game(self) -> None:
         """Reset the clock. Load the entry, if this is its first game or it was stopped."""
+        self.compile_seconds = 0.0
         if not self.problem and not self.sandbox.running:
             self.problem = self._load()
         self.forfeit = self.problem
-        self._clock = GRACE_SECONDS
-        self._is_first_move = True
+        self.was_stopped = bool(self.problem) and not self.sandbox.running
+        self.moves = 0
+        self.seconds = 0.0
 
     def __call__(self, game: AnyGame, state: Any, rng: np.random.Generator) -> Any:
         if not self.forfeit:
             try:
-                return self._ask_for_move(state, rng)
+                return self._move(state, rng)
             except Stopped as stop:
+                self.was_stopped = True
                 if stop.timed_out:
                     self.forfeit = "It ran out of time."
                 else:
@@ -60,56 +70,76 @@ class Contestant:
         actions = game.actions(state)
         return actions[int(rng.integers(len(actions)))]
 
-    def _ask_for_move(self, state: Any, rng: np.random.Generator) -> Any:
-        seed = key_of(rng) if self._is_first_move else None
-        self._is_first_move = False
-        self._clock += self.move_seconds
-
-        started = monotonic()
-        with self.sandbox.time_limit(self._clock):
-            reply = self.sandbox.call("move", self.game, state, seed)
-        spent = monotonic() - started
-        self._clock -= spent
+    def _move(self, state: Any, rng: np.random.Generator) -> Any:
+        seed = key_of(rng) if self.moves == 0 else None
+        clock = GRACE_SECONDS + (self.moves + 1) * self.move_seconds - self.seconds
+        action, spent = self._ask(state, seed, clock)
         self.seconds += spent
         self.moves += 1
-
-        if self._clock < 0:
+        if spent > clock:
             raise Stopped(TIMED_OUT)
+        try:
+            return self.game.legal(state, action)
+        except (PuzzlekitError, LookupError, TypeError, RecursionError):
+            raise PuzzlekitError(ILLEGAL) from None
+
+    def _ask(self, state: Any, seed: int | None, seconds: float) -> tuple[Any, float]:
+        """The entry's action, and the seconds that are charged for it."""
+        with self.sandbox.time_limit(seconds + self._compile_allowance):
+            started = monotonic()
+            try:
+                reply = self.sandbox.call("move", self.game, state, seed, seconds)
+            except Stopped as stop:
+                if stop.reason == CRASHED and monotonic() - started >= seconds:
+                    raise Stopped(TIMED_OUT) from None  # its stopwatch ended it
+                raise
+            spent = monotonic() - started
         if failed(reply):
             raise PuzzlekitError(f"It raised {_describe_error(reply)}")
-        try:
-            return self.game.legal(state, reply["action"])
-        except (PuzzlekitError, LookupError, TypeError, RecursionError):
-            raise PuzzlekitError("It made an illegal move.") from None
+        match reply:
+            case {"action": action, "compile_seconds": float(claimed)} if claimed >= 0:
+                # The claim comes from the entry's process, so it is believed only up to a limit.
+                compiling = min(claimed, spent, self._compile_allowance)
+                self._compile_allowance -= compiling
+                self.compile_seconds += compiling
+                return action, spent - compiling
+        raise PuzzlekitError(ILLEGAL)
 
     def _load(self) -> str:
         """Run the entry's code in the sandbox. Returns what is wrong with it, or ""."""
         seconds = 3 * self.sandbox.limits.seconds
+        self._compile_allowance = COMPILE_SECONDS
         try:
-            with self.sandbox.time_limit(seconds):
-                self.sandbox.call("reset", "entry")
-                replies = [
-                    self.sandbox.call("define", code) for code in [PRELUDE, *self.entry.code]
-                ]
+            with self.sandbox.time_limit(seconds + COMPILE_SECONDS):
+                replies = self._define_agent(seconds)
         except Stopped as stop:
-            return f"It could not be loaded in {seconds:g} seconds, or crashed ({stop.reason})."
+            if stop.reason == OUT_OF_MEMORY:
+                return f"It could not be loaded. {stop.explain(self.sandbox.limits)}"
+            return f"It could not be loaded in {seconds:g} seconds, or crashed."
         for reply in replies:
             if failed(reply):
                 return f"Loading it raised {_describe_error(reply)}"
-        if self.moves == 0:
+        if self._is_warm_up_safe:
             try:
                 self._warm_up()
             except Stopped:
+                self._is_warm_up_safe = False
                 return self._load()
         return ""
 
+    def _define_agent(self, seconds: float) -> list[Any]:
+        """Run the entry's code on the stopwatch, and return the replies."""
+        call = self.sandbox.call
+        replies = [call("start_loading", seconds)]
+        replies += [call("define", code) for code in [PRELUDE, *self.entry.code]]
+        return [*replies, call("finish_loading")]
+
     def _warm_up(self) -> None:
-        """Make one move off the clock, for the sake of whatever must first be compiled."""
-        self.moves += 1
+        """Make one move off the clock, for whatever the entry itself imports or compiles."""
         opening = self.game.start(0)
         view = self.game.view(opening, self.game.player(opening))
-        with self.sandbox.time_limit(self.sandbox.limits.seconds):
-            self.sandbox.call("move", self.game, view, 0)
+        with contextlib.suppress(PuzzlekitError):  # an error counts only in a real game
+            self._ask(view, 0, self.sandbox.limits.seconds)
 
 
 def _describe_error(error: dict[str, Any]) -> str:

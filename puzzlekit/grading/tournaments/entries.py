@@ -1,5 +1,7 @@
 """Find a student's tournament entry among the files that they have handed in."""
 
+import functools
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +10,7 @@ from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.grading.platforms.intake import Submission, Upload
 from puzzlekit.grading.sandbox.limits import MEGABYTE
+from puzzlekit.grading.tournaments.needed_code import needed_by
 from puzzlekit.grading.tournaments.rules import CODE_FILE, MANIFEST_FILE, MAX_WEIGHTS_MB
 
 MAX_PROBLEMS = 2  # how many of a student's unusable files are named
@@ -21,6 +24,13 @@ class Entry:
     code: Sequence[str] = ()  # pieces, to run in order
     weights: Path | None = None
     problem: str = ""
+
+    @functools.cached_property
+    def digest(self) -> str:
+        """A hash of its name, its code and its weights."""
+        weights = self.weights.read_bytes() if self.weights else b""
+        text = ascii((self.name, list(self.code)))
+        return hashlib.sha256(text.encode() + weights).hexdigest()
 
 
 def entry_of(submission: Submission) -> Entry:
@@ -58,7 +68,7 @@ def _code_in(upload: Upload) -> list[str]:
         raise PuzzlekitError(notebook.syntax_error("agent") or "It does not define `agent`.")
     if upload.name.endswith(".py") and len(notebook.cells) == 1:
         return [notebook.cells[0].source]
-    return [statement.text for statement in notebook.needed_by("agent")]
+    return [statement.text for statement in needed_by("agent", notebook)]
 
 
 def _weights_for(code: Upload, submission: Submission) -> Upload | None:

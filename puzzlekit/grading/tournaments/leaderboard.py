@@ -4,19 +4,49 @@ from collections import Counter
 from pathlib import Path
 
 from puzzlekit.arena import ranking, statistics
-from puzzlekit.core.files import write_text
+from puzzlekit.core.errors import FileError
+from puzzlekit.core.files import writable, write_text
 from puzzlekit.core.settings import spec_of
 from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, figure, paragraph, table
 from puzzlekit.grading.platforms import sheets
 from puzzlekit.grading.sandbox import isolation
 from puzzlekit.grading.tournaments.rules import GRACE_SECONDS
-from puzzlekit.grading.tournaments.tournament import Standing, Tournament
+from puzzlekit.grading.tournaments.standing import PUT_OUT, Standing
+from puzzlekit.grading.tournaments.tournament import Tournament
 
 PAGE = "leaderboard.html"
 SHEET = "results.csv"
 MAX_REPLAYS = 30
 MAX_FORFEIT_REASONS = 3  # for each entry
+NOTABLE_COMPILE_SECONDS = 10
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that the results could not be written to, before any game is played."""
+    if not writable(folder):
+        raise FileError(f"Cannot write to the folder {folder}. Choose another --out.")
+    for path in (folder / PAGE, folder / SHEET):
+        try:
+            if path.exists():
+                path.open("ab").close()
+        except OSError as error:
+            raise FileError(
+                f"Cannot write {path}: {error.strerror}. Is it open in another program?"
+            ) from error
+
+
+def notes(standings: list[Standing]) -> list[str]:
+    """A line for each entry that was put out, or that had much time off the clock."""
+    lines = []
+    for standing in standings:
+        name = standing.entry.name
+        if standing.was_put_out:
+            lines.append(f"{name}: {PUT_OUT}")
+        if standing.compile_seconds >= NOTABLE_COMPILE_SECONDS:
+            seconds = f"{standing.compile_seconds:,.0f} seconds"
+            lines.append(f"{name}: It was not charged for {seconds} of compiling the kit's code.")
+    return lines
 
 
 def standings_table(tournament: Tournament, standings: list[Standing]) -> Html:
@@ -65,6 +95,7 @@ def _page(tournament: Tournament, best_first: list[Standing]) -> str:
         "the games cannot tell them from the first of that rank."
     )
     parts = [paragraph(method), standings_table(tournament, best_first)]
+    parts += map(paragraph, notes(best_first))
 
     forfeits = [
         (standing.entry.name, reason, count)
@@ -79,7 +110,7 @@ def _page(tournament: Tournament, best_first: list[Standing]) -> str:
     for standing in best_first[:MAX_REPLAYS]:
         if standing.replay:
             parts.append(documents.folded(standing.entry.name, standing.replay.window()))
-    parts.append(paragraph(isolation.notice()))
+    parts.append(paragraph(isolation.summary()))
 
     game = tournament.game
     return documents.document(f"Tournament: {spec_of(game.name, game.options)}", *parts)

@@ -81,10 +81,8 @@ def _try_out(game: AnyGame, path: Path) -> Html:
     course = students_course()
     trial = Tournament(game, TRIAL_GAMES, course.seed, course.limits)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        # `collect` takes each file in the zip for a different student's.
-        uploads = [each for found in intake.collect(path, Path(scratch)) for each in found.uploads]
-        entry = entry_of(intake.Submission(path.name, "", intake.BY_HAND, uploads))
-        [standing] = trial.run([entry], jobs=1)
+        [submission] = intake.collect(path, Path(scratch))
+        [standing] = trial.run([entry_of(submission)], jobs=1)
 
     if standing.forfeits:
         problems = [

@@ -7,6 +7,8 @@ MOVE_MS = 50  # the time for a move, on average
 GRACE_SECONDS = 2.0  # the time that each game allows on top of that
 MAX_MOVES = 10_000  # a game is cut off here
 MAX_WEIGHTS_MB = 5
+STOPS_TO_PUT_OUT = 5  # an entry is out if it hangs or crashes in all of this many first games
+COMPILE_SECONDS = 300.0  # the most that an entry's process may spend on compiling the kit's code
 
 # The files in the zip that `pk.pack` writes.
 CODE_FILE = "agent.py"

@@ -29,7 +29,7 @@ class AgentScript:
     """The code that defines a function again as `agent`, and the arrays that this code loads."""
 
     def __init__(self, agent: Any) -> None:
-        if not inspect.isfunction(agent) or agent.__closure__ or agent.__name__ == "<lambda>":
+        if not _can_be_packed(agent):
             raise PuzzlekitError(
                 "Only a plain `def` at the top of a cell can be packed. "
                 "Write `def agent(game, state, rng):`, and call yours from there."
@@ -87,6 +87,13 @@ class AgentScript:
         if type(value) is Weights:
             return _literal(name, dict(value))
         return _literal(name, value)
+
+
+def _can_be_packed(agent: Any) -> bool:
+    """Whether it is a stand-in, which is imported again, or else a plain `def`."""
+    if not inspect.isfunction(agent):
+        return False
+    return is_stand_in(agent) or not (agent.__closure__ or agent.__name__ == "<lambda>")
 
 
 def _is_importable(value: Any) -> bool:

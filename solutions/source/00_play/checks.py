@@ -119,6 +119,17 @@ def run_of_games(dice: Dice) -> list[Case]:
     return [{"_game": "2048", "_seed": new_key(dice), "games": STRENGTH_GAMES}]
 
 
+# The random agent is not among them, as an agent of one's own may use it for rollouts.
+BUILT_IN_AGENTS = [
+    "puzzlekit.agents.expectimax:greedy",
+    "puzzlekit.agents.expectimax:expectimax",
+    "puzzlekit.agents.expectimax:Expectimax.action_values",
+    "puzzlekit.agents.monte_carlo:monte_carlo",
+    "puzzlekit.games.twenty48.agents:Expectimax.__call__",
+    "puzzlekit.games.twenty48.agents:Greedy.__call__",
+    "puzzlekit.games.twenty48.agents:MonteCarlo.__call__",
+]
+
 EXERCISES = [
     Exercise(
         id="00.1",
@@ -131,6 +142,11 @@ EXERCISES = [
             Part("2048", points=2, cases=partial(whole_games, spec="2048")),
         ],
         diagrams=["opening"],
+        kit_versions=[
+            "puzzlekit.arena.replay:play",
+            "puzzlekit.arena.evaluation:evaluate",
+            "puzzlekit.arena.runner:Match.run",
+        ],
     ),
     Exercise(
         id="00.2",
@@ -142,6 +158,7 @@ EXERCISES = [
             Part("down is legal", points=1, cases=down_is_legal),
             Part("down is not", points=1, cases=down_is_blocked),
         ],
+        kit_versions=BUILT_IN_AGENTS,
     ),
     Exercise(
         id="00.3",
@@ -154,6 +171,7 @@ EXERCISES = [
             Part("no points to win", points=1, cases=no_points_to_win),
         ],
         details=show_rewards,
+        kit_versions=BUILT_IN_AGENTS,
     ),
     Exercise(
         id="00.4",
@@ -170,5 +188,6 @@ EXERCISES = [
                 max_moves=1500,
             )
         ],
+        kit_versions=BUILT_IN_AGENTS,
     ),
 ]

@@ -105,6 +105,10 @@ EXERCISES = [
             ),
             Part("its luck comes from rng, in any game", points=1, cases=two_games),
         ],
+        kit_versions=[
+            "puzzlekit.agents.baselines:CompiledRandom.__call__",
+            "puzzlekit.agents.baselines:at_random",
+        ],
     ),
     Exercise(
         id="01.2",
@@ -137,6 +141,7 @@ EXERCISES = [
                 cases=partial(top_tile_lists, levels=[32, 256, 512], sizes=[4, 8]),
             ),
         ],
+        kit_versions=["puzzlekit.arena.results:Results.rate"],
     ),
     Exercise(
         id="01.4",
@@ -148,5 +153,6 @@ EXERCISES = [
             Part("a few scores", points=2, cases=partial(score_lists, sizes=[3, 4, 5])),
             Part("more scores", points=1, cases=partial(score_lists, sizes=[12, 30])),
         ],
+        kit_versions=["puzzlekit.arena.statistics:mean"],
     ),
 ]

@@ -153,6 +153,7 @@ EXERCISES = [
                 "its standard error", points=2, cases=partial(paired_scores, measure=STANDARD_ERROR)
             ),
         ],
+        kit_versions=["puzzlekit.arena.comparison:Comparison.difference"],
     ),
     Exercise(
         id="02.3",

@@ -217,6 +217,12 @@ def probe_type_matching(agent: Function, case: Case) -> Answer:
     return dict.fromkeys(labels, 0.0) | action_shares(where_it_drops, case["draws"])
 
 
+KITS_FEATURES = [
+    "puzzlekit.games.tetris.game:Tetris.features",
+    "puzzlekit.games.tetris.kernels.search:measure_move",
+    "puzzlekit.games.tetris.kernels.features:measure",
+]
+
 EXERCISES = [
     Exercise(
         id="03.1",
@@ -228,6 +234,7 @@ EXERCISES = [
             Part("no holes", points=1, cases=partial(boards, max_holes=0)),
             Part("with holes", points=1, cases=partial(boards, min_holes=1)),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="03.2",
@@ -239,6 +246,7 @@ EXERCISES = [
             Part("few", points=1, cases=partial(boards, max_holes=1)),
             Part("many", points=1, cases=partial(boards, min_holes=4)),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="03.3",
@@ -255,6 +263,7 @@ EXERCISES = [
             Part("heights", points=1, cases=partial(feature_boards, names=HEIGHT_FEATURES)),
             Part("roughness", points=1, cases=partial(feature_boards, names=["roughness"])),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="03.4",
@@ -280,6 +289,12 @@ EXERCISES = [
             ),
         ],
         details=show_features,
+        kit_versions=[
+            "puzzlekit.agents.expectimax:greedy",
+            "puzzlekit.agents.expectimax:Expectimax.action_values",
+            "puzzlekit.games.tetris.agents:Weighted.__call__",
+            "puzzlekit.games.tetris.kernels.search:best_placement",
+        ],
     ),
     Exercise(
         id="03.5",
@@ -291,6 +306,7 @@ EXERCISES = [
             Part("along rows", points=1, cases=partial(transition_boards, direction="row")),
             Part("along columns", points=2, cases=partial(transition_boards, direction="column")),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="03.6",
@@ -301,6 +317,11 @@ EXERCISES = [
         parts=[
             ByDistribution("twins in sight", points=2, cases=twins_in_sight),
             ByDistribution("none in sight", points=1, cases=no_twin_in_sight),
+        ],
+        kit_versions=[
+            "13.4",
+            "puzzlekit.games.suika.study:type_matching",
+            "puzzlekit.games.suika.study:drops_by",
         ],
     ),
 ]

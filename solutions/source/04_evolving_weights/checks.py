@@ -146,6 +146,8 @@ def probe_mutate(mutate: Function, case: Case) -> Answer:
         len(mutant)  # raises for None, so that doing nothing earns nothing
         return {"the genome that was passed in, afterwards": genome}
     mutants = [mutate(genome.copy(), case["rate"], case["step"], rng) for _ in range(DRAWS)]
+    if mutants[0] is None:
+        return None
     changes = (np.array(mutants, float) - genome) / case["step"]  # a row for each mutant
     if case["_asks"] == "how many":
         return how_many_genes_change(changes)
@@ -288,6 +290,7 @@ EXERCISES = [
             ),
             Part("the parents do not change", points=1, cases=partial(two_parents, asks="parents")),
         ],
+        kit_versions=["puzzlekit.agents.genetic:Genetic.breed"],
     ),
     Exercise(
         id="04.3",
@@ -310,6 +313,7 @@ EXERCISES = [
                 cases=partial(one_genome, asks="parents", rate=1, step=1),
             ),
         ],
+        kit_versions=["puzzlekit.agents.genetic:Genetic.breed"],
     ),
     Exercise(
         id="04.4",
@@ -325,6 +329,7 @@ EXERCISES = [
                 "the children", points=2, cases=partial(generations, asks="children", sizes=[6, 10])
             ),
         ],
+        kit_versions=["puzzlekit.agents.genetic:Genetic.breed"],
     ),
     Exercise(
         id="04.5",
@@ -336,5 +341,6 @@ EXERCISES = [
             Part("the mean", points=1, cases=partial(cross_entropy_steps, asks="mean")),
             Part("the spread", points=2, cases=partial(cross_entropy_steps, asks="spread")),
         ],
+        kit_versions=["puzzlekit.agents.cross_entropy:CrossEntropy.breed"],
     ),
 ]

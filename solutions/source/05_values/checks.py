@@ -137,6 +137,7 @@ EXERCISES = [
             Part("a discount", points=2, cases=partial(backups, gammas=[0.5, 0.9])),
         ],
         details=show_outcomes,
+        kit_versions=["puzzlekit.agents.value_iteration:bellman_backup"],
     ),
     Exercise(
         id="05.3",
@@ -150,6 +151,7 @@ EXERCISES = [
                 "sometimes exploring", points=2, cases=partial(action_values, epsilons=[0.4, 1])
             ),
         ],
+        kit_versions=["puzzlekit.agents.q_learning:epsilon_greedy"],
     ),
     Exercise(
         id="05.4",
@@ -162,5 +164,6 @@ EXERCISES = [
             Part("it is over", points=1, cases=partial(q_updates, next_state_is=is_finished)),
         ],
         details=show_q_values,
+        kit_versions=["08.1", "puzzlekit.agents.q_learning:q_update"],
     ),
 ]

@@ -265,6 +265,7 @@ EXERCISES = [
             ByDistribution("one is best", points=1, cases=one_best_column),
             ByDistribution("several tie", points=2, cases=tied_columns),
         ],
+        kit_versions=["puzzlekit.games.drop7.study:TrialAgent.__call__"],
     ),
     Exercise(
         id="06.2",
@@ -286,6 +287,7 @@ EXERCISES = [
                 cases=partial(practice_boards, asks="what", trials=[20]),
             ),
         ],
+        kit_versions=["puzzlekit.games.drop7.study:TrialAgent.__call__"],
     ),
     Exercise(
         id="06.3",
@@ -296,6 +298,10 @@ EXERCISES = [
         parts=[
             Part("the game", points=2, cases=partial(training_games, asks="result")),
             Part("the learning", points=2, cases=partial(training_games, asks="calls")),
+        ],
+        kit_versions=[
+            "puzzlekit.agents.q_learning:episodes",
+            "puzzlekit.games.drop7.study:QLearning.step",
         ],
     ),
     Exercise(
@@ -330,6 +336,10 @@ EXERCISES = [
             Part("under", points=1, cases=partial(views, features=["under"])),
             Part("next door", points=1, cases=partial(views, features=["next left", "next right"])),
             Part("anywhere", points=1, cases=partial(views, features=["any left", "any right"])),
+        ],
+        kit_versions=[
+            "puzzlekit.games.suika.cursor:observe_view",
+            "puzzlekit.games.suika.kernels.study:observe",
         ],
     ),
 ]

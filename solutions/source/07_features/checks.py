@@ -141,6 +141,11 @@ def probe_shaped_reward(shaped_reward: Function, case: Case) -> Answer:
     )
 
 
+KITS_FEATURES = [
+    "puzzlekit.games.drop7.game:Drop7.features",
+    "puzzlekit.games.drop7.kernels.features:measure",
+]
+
 EXERCISES = [
     Exercise(
         id="07.1",
@@ -152,6 +157,7 @@ EXERCISES = [
             Part("each kind", points=2, cases=boards_with_every_code),
             Part("the top rows", points=1, cases=tall_boards),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="07.2",
@@ -164,6 +170,7 @@ EXERCISES = [
             Part("several", points=1, cases=partial(boards_with_stuck, least=2)),
             Part("in the middle of a chain", points=1, cases=boards_in_mid_chain),
         ],
+        kit_versions=KITS_FEATURES,
     ),
     Exercise(
         id="07.3",
@@ -175,6 +182,7 @@ EXERCISES = [
             Part("one feature", points=1, cases=partial(gradient_steps, sizes=[1])),
             Part("several", points=3, cases=partial(gradient_steps, sizes=[2, 5])),
         ],
+        kit_versions=["puzzlekit.agents.linear:gradient_step"],
     ),
     Exercise(
         id="07.4",

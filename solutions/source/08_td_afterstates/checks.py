@@ -225,6 +225,7 @@ EXERCISES = [
             ),
         ],
         details=show_q_values,
+        kit_versions=["05.4", "puzzlekit.agents.q_learning:q_update"],
     ),
     Exercise(
         id="08.2",
@@ -241,6 +242,7 @@ EXERCISES = [
             ),
         ],
         details=show_td_values,
+        kit_versions=["puzzlekit.agents.td:td_update"],
     ),
     Exercise(
         id="08.3",
@@ -282,6 +284,11 @@ EXERCISES = [
             ),
         ],
         diagrams=["board"],
+        kit_versions=[
+            "puzzlekit.games.twenty48.values:Network.__getitem__",
+            "puzzlekit.games.twenty48.kernels.ntuples:afterstate_value",
+            "puzzlekit.games.twenty48.kernels.values:read_from_python",
+        ],
     ),
     Exercise(
         id="08.5",
@@ -300,5 +307,9 @@ EXERCISES = [
             ),
         ],
         diagrams=["opening"],
+        kit_versions=[
+            "puzzlekit.agents.td:episodes",
+            "puzzlekit.games.twenty48.training:GreedyTrainer.step",
+        ],
     ),
 ]

@@ -218,6 +218,11 @@ def show_state_values(case: Case) -> Html:
     )
 
 
+KITS_SEARCHES = [
+    "puzzlekit.agents.expectimax:Expectimax.chance_value",
+    "puzzlekit.games.twenty48.kernels.search:chance_value",
+]
+
 EXERCISES = [
     Exercise(
         id="09.1",
@@ -226,6 +231,7 @@ EXERCISES = [
         minutes=15,
         probe=probe_line_features,
         parts=[Part(name, points=1, cases=partial(lines, feature=name)) for name in FEATURES],
+        kit_versions=["puzzlekit.games.twenty48.features:line_features"],
     ),
     Exercise(
         id="09.2",
@@ -238,6 +244,7 @@ EXERCISES = [
             Part("2048", points=1, cases=partial(afterstates, spec="2048", count=4)),
         ],
         details=show_outcomes,
+        kit_versions=["09.6", *KITS_SEARCHES],
     ),
     Exercise(
         id="09.3",
@@ -258,6 +265,10 @@ EXERCISES = [
             ),
         ],
         details=show_moves,
+        kit_versions=[
+            "puzzlekit.agents.expectimax:Expectimax.max_value",
+            "puzzlekit.agents.expectimax:Expectimax.action_values",
+        ],
     ),
     Exercise(
         id="09.4",
@@ -271,6 +282,7 @@ EXERCISES = [
             Part("deeper", points=2, cases=partial(searches, depths=[2, 3])),
         ],
         details=show_evaluation,
+        kit_versions=["09.5", *KITS_SEARCHES],
     ),
     Exercise(
         id="09.5",
@@ -291,6 +303,7 @@ EXERCISES = [
             ),
         ],
         details=show_evaluation,
+        kit_versions=KITS_SEARCHES,
     ),
     Exercise(
         id="09.6",
@@ -308,5 +321,9 @@ EXERCISES = [
             ),
         ],
         details=show_state_values,
+        kit_versions=[
+            "puzzlekit.agents.expectimax:Expectimax.chance_value",
+            "puzzlekit.agents.expectimax:Expectimax.outcomes",
+        ],
     ),
 ]

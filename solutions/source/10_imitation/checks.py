@@ -210,6 +210,7 @@ EXERCISES = [
             Part("its layers", points=1, cases=layer_sizes),
             Part("its outputs", points=1, cases=one_unit_networks),
         ],
+        kit_versions=["puzzlekit.agents.deep.networks:Network.__init__"],
     ),
     Exercise(
         id="10.4",
@@ -221,6 +222,7 @@ EXERCISES = [
             Part("one step", points=2, cases=partial(training_steps, steps=1)),
             Part("a second step", points=1, cases=partial(training_steps, steps=2)),
         ],
+        kit_versions=["11.3", "puzzlekit.agents.dqn:training_step"],
     ),
     Exercise(
         id="10.5",

@@ -179,6 +179,11 @@ EXERCISES = [
             Part("with room to spare", points=1, cases=partial(buffers, overflow=-3)),
             Part("once it is full", points=2, cases=partial(buffers, overflow=3)),
         ],
+        kit_versions=[
+            "puzzlekit.agents.dqn:ReplayBuffer.__init__",
+            "puzzlekit.agents.dqn:ReplayBuffer.add",
+            "puzzlekit.agents.dqn:ReplayBuffer.sample",
+        ],
     ),
     Exercise(
         id="11.2",
@@ -191,6 +196,11 @@ EXERCISES = [
             Part("games that end", points=1, cases=partial(batches, done=[1, 0, 1, 0])),
             Part("right, and with no slopes", points=1, cases=batches_for_gradients),
         ],
+        kit_versions=[
+            "12.4",
+            "puzzlekit.agents.dqn:targets",
+            "puzzlekit.agents.dqn:double_targets",
+        ],
     ),
     Exercise(
         id="11.3",
@@ -202,6 +212,7 @@ EXERCISES = [
             Part("a batch", points=2, cases=partial(training_steps, moves=2, steps=1)),
             Part("a second step", points=1, cases=partial(training_steps, moves=1, steps=2)),
         ],
+        kit_versions=["puzzlekit.agents.dqn:training_step"],
     ),
     Exercise(
         id="11.4",
@@ -212,6 +223,10 @@ EXERCISES = [
         parts=[
             Part("the normal view", points=2, cases=partial(views, simple=False)),
             Part("the simple view", points=1, cases=partial(views, simple=True)),
+        ],
+        kit_versions=[
+            "puzzlekit.games.suika.deep:Observation.observe",
+            "puzzlekit.games.suika.deep:_top_view",
         ],
     ),
 ]

@@ -202,6 +202,10 @@ EXERCISES = [
             Part("one circle in the way", points=2, cases=drops_on_one_circle),
             Part("several", points=1, cases=drops_on_several_circles),
         ],
+        kit_versions=[
+            "puzzlekit.games.suika.deep:Observation.observe",
+            "puzzlekit.games.suika.kernels.relative_inputs:describe",
+        ],
     ),
     Exercise(
         id="12.2",
@@ -213,6 +217,7 @@ EXERCISES = [
             Part("shared weights", points=1, cases=partial(batches_of_places, dueling=False)),
             Part("a dueling head", points=2, cases=partial(batches_of_places, dueling=True)),
         ],
+        kit_versions=["puzzlekit.agents.deep.networks:Network.forward"],
     ),
     Exercise(
         id="12.3",
@@ -224,6 +229,7 @@ EXERCISES = [
             Part("one layer", points=1, cases=partial(pairs_of_networks, layers=1)),
             Part("every layer", points=1, cases=partial(pairs_of_networks, layers=3)),
         ],
+        kit_versions=["puzzlekit.agents.dqn:soft_update"],
     ),
     Exercise(
         id="12.4",
@@ -236,5 +242,6 @@ EXERCISES = [
             Part("games that end", points=1, cases=partial(batches, done=[1, 0, 1, 0])),
             Part("right, and with no slopes", points=1, cases=batches_for_gradients),
         ],
+        kit_versions=["puzzlekit.agents.dqn:double_targets"],
     ),
 ]

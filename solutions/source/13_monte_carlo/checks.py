@@ -448,6 +448,10 @@ EXERCISES = [
             Part("random moves", points=1, cases=boards_with_a_choice),
             Part("the game is over", points=1, cases=finished_boards),
         ],
+        kit_versions=[
+            "puzzlekit.agents.monte_carlo:random_rollout",
+            "puzzlekit.games.twenty48.kernels.playouts:play_randomly",
+        ],
     ),
     Exercise(
         id="13.2",
@@ -463,6 +467,10 @@ EXERCISES = [
                 cases=partial(boards_to_value, rollouts=[MANY_ROLLOUTS]),
             ),
         ],
+        kit_versions=[
+            "puzzlekit.agents.monte_carlo:monte_carlo",
+            "puzzlekit.games.twenty48.agents:MonteCarlo.__call__",
+        ],
     ),
     Exercise(
         id="13.3",
@@ -476,6 +484,7 @@ EXERCISES = [
             Part("touches", points=1, cases=touching_drops),
             Part("losing", points=1, cases=drop_that_loses),
         ],
+        kit_versions=["puzzlekit.games.suika.study:turn_reward"],
     ),
     Exercise(
         id="13.4",
@@ -489,6 +498,7 @@ EXERCISES = [
             Part("type matching", points=1, cases=partial(candidate_piles, rule="type_matching")),
             Part("combined", points=1, cases=partial(candidate_piles, rule="combined")),
         ],
+        kit_versions=["puzzlekit.games.suika.study:drops_by"],
     ),
     Exercise(
         id="13.5",
@@ -507,5 +517,6 @@ EXERCISES = [
                 cases=partial(simulations, turns=2, losing_drops=[1]),
             ),
         ],
+        kit_versions=["puzzlekit.games.suika.study:MonteCarlo._simulate"],
     ),
 ]

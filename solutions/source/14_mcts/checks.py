@@ -166,8 +166,10 @@ def probe_descend(descend: Function, case: Case) -> Answer:
         return parent.children[-1]
 
     leaf = descend(game, root, choose, np.random.default_rng(0))
+    if leaf is None:
+        return None
     if not isinstance(leaf, Node):
-        return leaf
+        raise TypeError(f"The result must be a Node, not {type(leaf).__name__}.")
     if not untried_before:
         return {"it returns the node where the game is over": leaf is end and not end.children}
     follows = False
@@ -224,6 +226,10 @@ EXERCISES = [
             Part("two players", points=2, cases=partial(turns_of_two_seats, spec=TWO_PLAYERS)),
             Part("three players", points=1, cases=partial(turns_of_two_seats, spec=THREE_PLAYERS)),
         ],
+        kit_versions=[
+            "puzzlekit.games.sushigo.study:LookAhead.rate",
+            "puzzlekit.games.sushigo.kernels.study:look_ahead",
+        ],
     ),
     Exercise(
         id="14.2",
@@ -236,6 +242,7 @@ EXERCISES = [
             Part("exploring", points=1, cases=arms_to_explore),
             Part("an arm that is new", points=1, cases=arms_with_a_new_one),
         ],
+        kit_versions=["puzzlekit.agents.mcts:ucb"],
     ),
     Exercise(
         id="14.3",
@@ -252,6 +259,7 @@ EXERCISES = [
                 cases=partial(trees, full_levels=[9], hand_sizes=range(2, 3)),
             ),
         ],
+        kit_versions=["puzzlekit.agents.mcts:select_and_expand"],
     ),
     Exercise(
         id="14.4",
@@ -263,5 +271,6 @@ EXERCISES = [
             Part("two players", points=1, cases=partial(paths, players=2)),
             Part("four players", points=1, cases=partial(paths, players=4)),
         ],
+        kit_versions=["puzzlekit.agents.mcts:backpropagate"],
     ),
 ]

@@ -172,6 +172,10 @@ EXERCISES = [
             ByDistribution("how often seat 1 gets each card", points=2, cases=one_hidden_card),
             Part("it agrees with what was seen", points=1, cases=partial(views, hand_size=3)),
         ],
+        kit_versions=[
+            "puzzlekit.games.sushigo.game:SushiGo.sample",
+            "puzzlekit.games.sushigo.kernels.views:sample",
+        ],
     ),
     Exercise(
         id="15.3",
@@ -183,6 +187,7 @@ EXERCISES = [
             Part("different scores", points=1, cases=different_scores),
             Part("equal scores", points=1, cases=equal_scores),
         ],
+        kit_versions=["puzzlekit.games.sushigo.kernels.study:heuristic"],
     ),
     Exercise(
         id="15.4",
@@ -199,5 +204,6 @@ EXERCISES = [
                 cases=partial(tables, card="sashimi", in_a_hand=False),
             ),
         ],
+        kit_versions=["puzzlekit.games.sushigo.kernels.study:heuristic"],
     ),
 ]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from puzzlekit.core.keys import Dice
+from puzzlekit.course.checking.borrowing import unwatched
 from puzzlekit.course.checking.cases import random_positions, with_alternating, with_entries
 from puzzlekit.course.checking.exercise import Answer, Case, Exercise, Function, Part, game_of
 from puzzlekit.course.checking.probing import arbitrary_value, state_of
@@ -92,7 +93,8 @@ def probe_alpha_beta(alpha_beta: Function, case: Case) -> Answer:
         return result
 
     solutions_value = ArbitraryValue(case)
-    expected = worked_alpha_beta(game, state, case["me"], solutions_value)
+    with unwatched():
+        expected = worked_alpha_beta(game, state, case["me"], solutions_value)
     # Halfway to minimax, as a search that goes on after a tie is right too, and sees more.
     allowed = (solutions_value.calls + ENDINGS_OF_FOUR_CARDS) / 2
     return {
@@ -142,6 +144,12 @@ def probe_paranoid(paranoid: Function, case: Case) -> Answer:
     return paranoid(game_of(case), state_of(case), worked_alpha_beta, ArbitraryValue(case))
 
 
+KITS_SEARCHES = [
+    "puzzlekit.games.sushigo.agents:Endgame.rate",
+    "puzzlekit.games.sushigo.kernels.endgames:max_n",
+    "puzzlekit.games.sushigo.kernels.endgames:paranoid",
+]
+
 EXERCISES = [
     Exercise(
         id="17.1",
@@ -153,6 +161,7 @@ EXERCISES = [
             Part("two cards each", points=1, cases=two_cards_each),
             Part("three cards, from either seat", points=2, cases=three_cards_each),
         ],
+        kit_versions=["17.2", *KITS_SEARCHES],
     ),
     Exercise(
         id="17.2",
@@ -164,6 +173,7 @@ EXERCISES = [
             Part("the same values", points=2, cases=two_or_three_cards_each),
             Part("fewer endings", points=2, cases=four_cards_each),
         ],
+        kit_versions=KITS_SEARCHES,
     ),
     Exercise(
         id="17.3",
@@ -190,6 +200,7 @@ EXERCISES = [
                 cases=partial(endgames, spec=THREE_PLAYERS, cards=2, count=4),
             ),
         ],
+        kit_versions=KITS_SEARCHES,
     ),
     Exercise(
         id="17.5",
@@ -205,5 +216,6 @@ EXERCISES = [
                 cases=partial(endgames, spec=THREE_PLAYERS, cards=2, seat=1),
             ),
         ],
+        kit_versions=KITS_SEARCHES,
     ),
 ]

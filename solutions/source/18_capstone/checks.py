@@ -122,6 +122,7 @@ EXERCISES = [
             Part("a tie", points=1, cases=partial(tournaments, gaps=[4, 20, 3])),
             Part("many small gaps", points=1, cases=partial(tournaments, gaps=[6, 6, 6, 6])),
         ],
+        kit_versions=["puzzlekit.arena.ranking:ranks"],
     ),
     Exercise(
         id="18.3",

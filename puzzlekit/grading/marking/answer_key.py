@@ -1,0 +1,54 @@
+"""The right answers to a lesson's cases, and how to tell that they have changed."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.course import catalogue
+from puzzlekit.course.checking import marking
+from puzzlekit.course.checking.exercise import Exercise
+
+RULES_VERSION = 2  # raise it when the same file and key may earn other marks, to mark all again
+
+
+@dataclass(frozen=True)
+class AnswerKey:
+    """The right answers, and those of the known mistakes, to a lesson's cases for one seed."""
+
+    lesson: str
+    seed: int
+    exercises: dict[str, dict[str, Any]]  # the key of each, by its ID
+
+    @classmethod
+    def private(cls, lesson: str, seed: int, exercises: Sequence[Exercise]) -> Self:
+        """The key for the instructor's own seed. It is worked out from the lesson's source."""
+        from puzzlekit.course.building import keys
+        from puzzlekit.course.building.source import Source
+
+        source = Source.read(lesson)
+        return cls(lesson, seed, {e.id: keys.key_for(e, source, seed) for e in exercises})
+
+    @classmethod
+    def public(cls, lesson: str) -> Self:
+        """The key that `pk.check` uses."""
+        keys = {e.id: catalogue.key_of(e) for e in catalogue.lesson(lesson).exercises}
+        return cls(lesson, marking.PUBLIC_SEED, keys)
+
+
+def hash_of_key(lesson: str, seed: int) -> str:
+    """A hash of all that a private key is made from: the seed, the cases and the solutions."""
+    from puzzlekit.course.building.source import Source
+
+    source = Source.read(lesson)
+    if source.lesson.checks != catalogue.lesson(lesson).checks:
+        raise PuzzlekitError(
+            f"The checks of {source.lesson.name} have changed since it was built. "
+            f"Run `puzzlekit build {lesson}`, and grade again: everyone is then marked afresh."
+        )
+    solutions = [source.answer_cell(exercise.id) for exercise in source.lesson.exercises]
+    mistakes = [source.notes[exercise.id]["mistakes"] for exercise in source.lesson.exercises]
+    ingredients = [RULES_VERSION, seed, source.lesson.checks, source.preamble, solutions, mistakes]
+    return hashlib.sha256(json.dumps(ingredients).encode()).hexdigest()

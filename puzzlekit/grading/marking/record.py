@@ -1,0 +1,63 @@
+"""All that the marking found for one student, as it is stored."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from puzzlekit.core.files import Format
+from puzzlekit.course import catalogue
+from puzzlekit.grading.marking.outcome import Outcome, share_of
+
+MARKS = Format("marks", 2)
+STORED_AS = {"input_hash": "given", "kit_version": "kit"}  # these fields' names in the file
+
+
+@dataclass
+class Record:
+    student: str
+    input_hash: str  # of all that was handed in, and of the limits
+    kit_version: str
+    file: str = ""  # the upload that was marked
+    sha256: str = ""  # of that file
+    problem: str = ""  # why it could not be marked
+    note: str = ""
+    outcomes: dict[str, Outcome] = field(default_factory=dict)  # by exercise
+    written: dict[str, str] = field(default_factory=dict)  # the answer to each written question
+    retry: bool = False  # whether a time-out has still to be tried alone
+
+    # Version 1 has none of these.
+    key_hash: str = ""  # of the key that it was marked on
+    looks: list[str] = field(default_factory=list)  # why a person should look at the submission
+    has_stray_text: bool = False  # prose of the student's that answers no question
+    # The share that each exercise earned before, until the instructor has been told what moved.
+    earlier_shares: dict[str, float] = field(default_factory=dict)
+
+    def save(self, path: Path) -> None:
+        fields = {STORED_AS.get(name, name): value for name, value in asdict(self).items()}
+        MARKS.write(path, fields, indent=1)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        fields = MARKS.read(path)
+        del fields["format"], fields["version"]
+        with MARKS.reading(path):
+            for name, stored_name in STORED_AS.items():
+                fields[name] = fields.pop(stored_name)
+            outcomes = fields["outcomes"]
+            fields["outcomes"] = {id_: _outcome(id_, each) for id_, each in outcomes.items()}
+            return cls(**fields)
+
+    def timed_out(self) -> list[str]:
+        """The IDs of the exercises that ran out of time."""
+        return [id_ for id_, outcome in self.outcomes.items() if outcome.timed_out]
+
+    def shares(self, exercise_ids: list[str]) -> dict[str, float]:
+        """The share of its points that each of these exercises earns."""
+        return {id_: self.outcomes.get(id_, Outcome()).share for id_ in exercise_ids}
+
+
+def _outcome(exercise_id: str, fields: dict[str, Any]) -> Outcome:
+    outcome = Outcome(**fields)
+    if "share" not in fields:  # in version 1
+        outcome.share = share_of(catalogue.exercise(exercise_id), outcome.parts)
+    return outcome
