@@ -58,14 +58,19 @@ def figure(value: object) -> str:
     return f"{amount:.3g}"
 
 
-def paragraph(text: str, bold: bool = False) -> Html:
-    """A paragraph of text, in which `backticks` mark code."""
+def inline(text: str) -> Html:
+    """Text in which `backticks` mark code, with no space around it."""
     marked = ""
     for index, piece in enumerate(escape(text).split("`")):
         is_code = index % 2 == 1
         marked += f"<code>{piece}</code>" if is_code else piece
+    return Html(marked, text)
+
+
+def paragraph(text: str, bold: bool = False) -> Html:
+    """A paragraph of text, in which `backticks` mark code."""
     weight = ";font-weight:600" if bold else ""
-    return Html(f'<div style="margin:4px 0{weight}">{marked}</div>', text)
+    return Html(f'<div style="margin:4px 0{weight}">{inline(text).markup}</div>', text)
 
 
 def code(text: str) -> Html:
@@ -92,31 +97,39 @@ def box(tone: Tone, *parts: Html) -> Html:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> Html:
     """A table whose first `left` columns are words, and the rest figures.
 
-    If every name in the header is empty, the header is left out.
+    If every name in the header is empty, the header is left out. A cell may be `Html`.
     """
-    body = [[figure(cell) for cell in row] for row in rows]
-    lines = [header, *body] if any(header) else body
-    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
+    names = [_cell(name) for name in header]
+    body = [[_cell(value) for value in row] for row in rows]
+    lines = [names, *body] if any(header) else body
+    widths = [max(len(cell.text) for cell in column) for column in zip(names, *body, strict=True)]
     text = "\n".join(_text_row(line, widths, left) for line in lines)
 
-    head = f"<thead>{_html_row(header, 'th', left)}</thead>" if any(header) else ""
+    head = f"<thead>{_html_row(names, 'th', left)}</thead>" if any(header) else ""
     html_rows = "".join(_html_row(line, "td", left) for line in body)
     markup = f'<table style="margin:4px 0;font-size:13px">{head}<tbody>{html_rows}</tbody></table>'
     return Html(markup, text)
 
 
-def _text_row(cells: Sequence[str], widths: Sequence[int], left: int) -> str:
+def _cell(value: object) -> Html:
+    if isinstance(value, Html):
+        return value
+    text = figure(value)
+    return Html(escape(text), text)
+
+
+def _text_row(cells: Sequence[Html], widths: Sequence[int], left: int) -> str:
     padded = []
     for column, (cell, width) in enumerate(zip(cells, widths, strict=True)):
-        padded.append(cell.ljust(width) if column < left else cell.rjust(width))
+        padded.append(cell.text.ljust(width) if column < left else cell.text.rjust(width))
     return "  ".join(padded).rstrip()
 
 
-def _html_row(cells: Sequence[str], tag: str, left: int) -> str:
+def _html_row(cells: Sequence[Html], tag: str, left: int) -> str:
     markup = ""
     for column, cell in enumerate(cells):
         side = "left" if column < left else "right"
-        markup += f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
+        markup += f'<{tag} style="text-align:{side}">{cell.markup}</{tag}>'
     return f"<tr>{markup}</tr>"
 
 

@@ -280,6 +280,8 @@ def test_the_report_gives_each_look_a_line_of_its_own(tmp_path):
     to_look_at = report.split("To look at")[1].split("Marks by exercise")[0]
     assert to_look_at.count(">twice<") == 2
     assert "LOOK" not in to_look_at
+    assert f"<code>{EXERCISE.function}</code>" in report
+    assert "`" not in report.partition("Near copies")[0]
 
 
 def test_an_answer_that_was_found_in_markdown_is_not_called_deleted(marked):

@@ -4,9 +4,9 @@ import re
 
 from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.course.notebooks.answers import ParsedNotebook
+from puzzlekit.course.notebooks.cells import CONFLICT_MARKER
 from puzzlekit.grading.marking.outcome import Outcome
 
-CONFLICT_MARKER = re.compile(r"^(<{7}|>{7}) ", re.MULTILINE)
 STUBS_LAST_LINE = "raise NotImplementedError"
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from puzzlekit.course.building.source import Source
 from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.draw import documents
-from puzzlekit.draw.markup import Html, paragraph, table
+from puzzlekit.draw.markup import Html, inline, paragraph, table
 from puzzlekit.grading.course_file import Course
 from puzzlekit.grading.marking import similarity
 from puzzlekit.grading.marking.record import Record
@@ -62,7 +62,7 @@ def _flagged(rows: list[Row]) -> Html:
     for row in rows:
         if row.is_flagged:
             notes = [note.strip() for note in row.notes.split(LOOK)]
-            lines += [(row.student, note) for note in notes if note]
+            lines += [(row.student, inline(note)) for note in notes if note]
     return _table_or_none(["student", "why"], lines, left=2)
 
 
@@ -90,7 +90,7 @@ def _commonest_mistakes(records: list[Record]) -> Html:
             if mistake:
                 counts[exercise_id, mistake] += 1
     lines = [
-        (exercise_id, mistake, str(count))
+        (exercise_id, inline(mistake), str(count))
         for (exercise_id, mistake), count in counts.most_common(MAX_MISTAKES)
     ]
     return _table_or_none(["exercise", "mistake", "students"], lines, left=2)
@@ -149,5 +149,5 @@ def _written_answers(records: list[Record], source: Source) -> Iterator[Html]:
         yield documents.folded(f"{len(answers)} answers", answers_table)
 
 
-def _table_or_none(header: list[str], lines: Sequence[Sequence[str]], left: int) -> Html:
+def _table_or_none(header: list[str], lines: Sequence[Sequence[object]], left: int) -> Html:
     return table(header, lines, left) if lines else paragraph("None.")
