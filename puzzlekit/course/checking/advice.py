@@ -25,20 +25,15 @@ NEVER_WANTED = {
     "generator": "Your function returned a generator. `list(...)` turns one into a list.",
     "function": "Your function returned a function. Are the brackets of a call missing?",
 }
-# How a sentence names a kind that was returned, and one that is wanted. Plain data turns a set or
-# any other unknown object into text too.
-RETURNED = {
-    "number": "one number",
-    "text": "text, or an object of the wrong type",
-    "list": "a list or a tuple",
-    "dict": "a dict",
-}
+# How a sentence names the kind of result that is wanted, and the kind that was returned.
 WANTED = {
     "number": "one number",
     "text": "one piece of text",
     "list": "a list or a tuple",
     "dict": "a dict",
 }
+# Plain data turns a set, or any other unknown object, into text too.
+RETURNED = WANTED | {"text": "text, or an object of the wrong type"}
 
 # The errors that a probe raises when it takes apart a result of the wrong kind or length.
 MISFIT_ERRORS = ("TypeError", "ValueError", "AttributeError", "KeyError", "IndexError")

@@ -132,7 +132,7 @@ class _Splitter:
         by_number = {question.partition(".q")[2]: question for question in self.wordings}
         labels = [label for label in LABEL.finditer(text) if label[1] in by_number]
         starts = [label.start() for label in labels] + [len(text)]
-        yield from self._own(text[: starts[0]])
+        yield from self._split_learners_text(text[: starts[0]])
         for label, end in zip(labels, starts[1:], strict=True):
             question = by_number[label[1]]
             yield Kind.QUESTION, question
@@ -142,7 +142,7 @@ class _Splitter:
             if rest == after_label and first.rstrip().endswith("?"):
                 yield Kind.UNSURE, first.strip()  # it reads like a wording that we do not have
                 rest = others
-            yield from self._own(rest)
+            yield from self._split_learners_text(rest)
 
     def _without_wording(self, text: str, question: str) -> str:
         """The text without the question's sentences, between which a learner may have answered."""
@@ -158,7 +158,7 @@ class _Splitter:
 
         return SENTENCE.sub(unless_asked, text)
 
-    def _own(self, text: str) -> Iterator[tuple[Kind, str]]:
+    def _split_learners_text(self, text: str) -> Iterator[tuple[Kind, str]]:
         if not text.strip():
             return
         text = questions.without_placeholder(text).strip()

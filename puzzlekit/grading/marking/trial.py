@@ -108,7 +108,7 @@ def _explain_by_failures(trial: Trial, run: NotebookRun) -> None:
     """Tell of the student's statements that failed, if the answer may have needed them."""
     outcome = trial.outcome
     failures = [failure for failure in run.failures if failure.step.is_by_student]
-    needed = [failure for failure in failures if _was_to_make(failure, trial.names, run)]
+    needed = [failure for failure in failures if _would_have_bound(failure, trial.names, run)]
     if needed:
         first_line = needed[0].step.statement.text.partition("\n")[0][:MAX_QUOTED]
         cause = f"It needs `{first_line}`, which failed. {needed[0].reason}"
@@ -120,7 +120,7 @@ def _explain_by_failures(trial: Trial, run: NotebookRun) -> None:
             _note_time_out(outcome, failure.stop)
 
 
-def _was_to_make(failure: Failure, names: set[str], run: NotebookRun) -> bool:
+def _would_have_bound(failure: Failure, names: set[str], run: NotebookRun) -> bool:
     """Whether a step that failed would have bound one of the names, and no later one has."""
     for name in names & failure.step.statement.binds:
         binder = run.bound_by.get(name)

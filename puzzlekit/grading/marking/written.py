@@ -175,10 +175,11 @@ class MarkingSheets:
             for question, marked in answers.items():
                 is_gone = question in self.out_of and (student, question) not in marks
                 if is_gone and marked.marks[-1] is not None:
-                    ledger.doubts.setdefault(student, {})[question] = (
+                    reason = (
                         f"{question} had {marked.marks[-1]:g} in {marked.sheet}, "
                         "and has no mark there now."
                     )
+                    ledger.add_doubt(student, question, reason)
                     marked.marks.append(None)
 
         for (student, question), mark in marks.items():

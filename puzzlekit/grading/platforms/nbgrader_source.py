@@ -33,13 +33,14 @@ def export(folder: Path, lessons: list[str], course: Course) -> list[Path]:
 def _notebook(lesson: str, course: Course) -> NotebookNode:
     source = Source.read(lesson)
     max_points = course.max_points(lesson)
+    heading_points = points_shown(course, lesson)
     notebook = notebooks.notebook(source, worked=True)
     questions = {cell_ids.answer(each): each for each in source.lesson.written_questions}
     for cell in notebook.cells:
         question = questions.get(cell.id)
         check = CHECK.fullmatch(cell.source)
         if cell.cell_type == "markdown":
-            cell.source = headings.with_points(cell.source, points_shown(course, lesson))
+            cell.source = headings.with_points(cell.source, heading_points)
         if question:
             _, model_answer = source.written_question(question)
             cell.source = f"### BEGIN SOLUTION\n{model_answer}\n### END SOLUTION"

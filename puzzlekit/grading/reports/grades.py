@@ -10,10 +10,16 @@ from puzzlekit.grading.platforms import resaved, sheets
 from puzzlekit.grading.reports import notes, summary_rows
 from puzzlekit.grading.reports.hand_edits import ReturnedRow
 from puzzlekit.grading.reports.ledger import Ledger
-from puzzlekit.grading.reports.notes import NOTES
-from puzzlekit.grading.reports.rows import DAYS_LATE, Cells, Row
+from puzzlekit.grading.reports.rows import DAYS_LATE, NOTES, Cells, Row
 
 VERSION = "row version"  # the title of the last column
+MAY_BE_A_SUMMARY = (
+    "This row has the class's mean, sum or deviation. If it is no student's, empty its marks."
+)
+MAY_COVER_WORK = (
+    "This row was typed in before the student handed in. "
+    "Empty a typed cell to get its automatic mark."
+)
 
 
 class GradeSheet:
@@ -136,10 +142,7 @@ class GradeSheet:
             self._add_line(found, name, line)
             self.remarks.append(f"Added {name}, whose row was typed into {self.path.name}.")
             if numbers.columns_like_a_summary(line):
-                self.ledger.doubts.setdefault(name, {})["student"] = (
-                    "This row has the class's mean, sum or deviation. "
-                    "If it is no student's, empty its marks."
-                )
+                self.ledger.add_doubt(name, "student", MAY_BE_A_SUMMARY)
 
     def _add_line(self, found: dict[str, Cells], student: str, line: Cells) -> None:
         if found.setdefault(student, line) != line:
@@ -184,10 +187,7 @@ class GradeSheet:
         students = [row.student for row in still_added]
         for student in set(self.ledger.added) - set(students):
             if self.ledger.by_hand.get(student, {}).keys() & self.number_columns:
-                self.ledger.doubts.setdefault(student, {})["student"] = (
-                    "This row was typed in before the student handed in. "
-                    "Empty a typed cell to get its automatic mark."
-                )
+                self.ledger.add_doubt(student, "student", MAY_COVER_WORK)
         self.ledger.added = students
 
     def _apply_changes(self, row: Row) -> None:

@@ -14,8 +14,7 @@ from collections.abc import Collection
 from puzzlekit.grading.platforms.resaved import same, tidy
 from puzzlekit.grading.reports import notes
 from puzzlekit.grading.reports.ledger import Ledger, RowVersion
-from puzzlekit.grading.reports.notes import NOTES
-from puzzlekit.grading.reports.rows import Cells
+from puzzlekit.grading.reports.rows import NOTES, Cells
 
 
 class ReturnedRow:

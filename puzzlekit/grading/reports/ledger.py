@@ -83,6 +83,10 @@ class Ledger:
         }
         LEDGER.write(path, fields)
 
+    def add_doubt(self, student: str, column: str, reason: str) -> None:
+        """Note why a cell may be wrong, in place of any earlier doubt about it."""
+        self.doubts.setdefault(student, {})[column] = reason
+
     def add_version(self, student: str, cells: Cells, automatic_notes: str) -> str:
         """Remember a row that is about to be written. Returns its code, the old one if it can."""
         filled = {column: text for column, text in cells.items() if text}

@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from puzzlekit.grading.platforms.resaved import in_cp1252, tidy
 from puzzlekit.grading.reports.rows import LOOK
 
-NOTES = "notes"  # the title of that column
 AUTOMATIC = "\0"  # in a typed note, it stands for the automatic notes. No sheet can hold it.
 HOW_TO_SETTLE = "Delete this note once the row is right."
 DOUBT = re.compile(rf"{LOOK} ((?!{LOOK}).)*?{re.escape(HOW_TO_SETTLE)}")

@@ -8,6 +8,7 @@ from puzzlekit.grading.marking.record import Record
 from puzzlekit.grading.platforms.intake import Submission
 
 DAYS_LATE = "days late"  # the title of that column
+NOTES = "notes"  # the title of that column
 LOOK = "LOOK:"  # in a row's notes, it flags the row for the instructor
 
 Cells = dict[str, str]  # the text of some cells in a row, by column
@@ -39,7 +40,7 @@ class Row:
             DAYS_LATE: self.days_late,
             "total": self.total,
             "possible": self.possible,
-            "notes": self.notes,
+            NOTES: self.notes,
             **self.added_cells,
         }
 

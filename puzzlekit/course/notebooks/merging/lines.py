@@ -28,4 +28,8 @@ def merge_lines(base: str, theirs: str, new: str) -> str | None:
 
 def _edits(old: list[str], new: list[str]) -> list[Edit]:
     opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-    return [Edit(a, z, new[start:end]) for tag, a, z, start, end in opcodes if tag != "equal"]
+    return [
+        Edit(old_start, old_end, new[new_start:new_end])
+        for tag, old_start, old_end, new_start, new_end in opcodes
+        if tag != "equal"
+    ]
