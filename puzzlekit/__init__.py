@@ -16,6 +16,7 @@ from puzzlekit.arena.results import Results
 from puzzlekit.arena.runner import AgentError
 from puzzlekit.arena.sweeps import sweep
 from puzzlekit.arena.training import track, train
+from puzzlekit.arena.watching import watch
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError
 from puzzlekit.core.extras import require
 from puzzlekit.core.keys import Dice
@@ -84,4 +85,5 @@ __all__ = [
     "use",
     "validate",
     "variant",
+    "watch",
 ]

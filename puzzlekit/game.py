@@ -17,6 +17,7 @@ import numpy as np
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError
 from puzzlekit.core.keys import Dice, Rng
 from puzzlekit.core.settings import build, parse_spec, spec_of
+from puzzlekit.draw.cards import CardTable
 from puzzlekit.draw.scene import Scene, picture, text_scene
 
 S = TypeVar("S")  # a game's states
@@ -28,6 +29,8 @@ Agent: TypeAlias = Callable[[Any, Any, np.random.Generator], Any]
 # puzzlekit.games fills the first, and puzzlekit.agents the second.
 GAMES: dict[str, str] = {}
 AGENTS_FOR_ANY_GAME: dict[str, str] = {}
+
+TITLES: dict[str, str] = {}  # what people call a game, if that is more than its name in code
 
 ALL_NAN = (
     "The value of every action is NaN (not a number), so none is the best. "
@@ -93,6 +96,8 @@ class Game(ABC, Generic[S, A]):
     agents: ClassVar[Mapping[str, str]] = {}  # its own, beside AGENTS_FOR_ANY_GAME
     trainers: ClassVar[Mapping[str, str]] = {}
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {}  # action or control: its keyboard keys
+    key_help: ClassVar[Mapping[Any, str]] = {}  # what each of those does: "turn the piece"
+    mouse_help: ClassVar[str] = ""  # how to play with the mouse, in whole sentences
     milestones: ClassVar[Sequence[str]] = ()  # measures that a summary gives as rates, not means
     encoding: ClassVar[str] = ""  # "module:function", which gives the game's Encoding
     move_limit: ClassVar[int] = 100_000  # where a game is cut off, unless `max_moves` is given
@@ -190,6 +195,38 @@ class Game(ABC, Generic[S, A]):
             return self.frames(state, action, key)
         return [picture(self.view(self.step(state, action, key)[0], seat))]
 
+    def decorated(self, before: S, action: A, key: int, after: S) -> S:
+        """For display only: `after`, with what its picture should remember of the move.
+
+        That may be the colour of each piece, or the piece that lost the game. A view passes the
+        result back as the next `before`, and to the other methods that are for display.
+        """
+        return after
+
+    def marked_picture(self, state: S, action: A) -> Scene:
+        """For display only: the position, with a mark that shows this legal action."""
+        return picture(state)
+
+    def action_in_words(self, state: S, action: A) -> str:
+        """For display only: a short name for a legal action, such as "column 3"."""
+        return str(action)
+
+    def why_illegal(self, state: S, action: Any) -> str:
+        """For a person: a sentence that says why this action cannot be played here."""
+        return f"{action} is not possible here."
+
+    def why_over(self, state: S) -> str:
+        """For a person: a sentence that says what ended the game; or "", if it needs none."""
+        return ""
+
+    def card_tables(self, states: Sequence[S], actions: Sequence[A], seat: int) -> list[CardTable]:
+        """For a person in a card game: the screens to show now. Other games have none.
+
+        `states` and `actions` are the game so far, of which only the seat's view may be shown.
+        Each screen but the last waits until the person goes on.
+        """
+        return []
+
     def aim(self, state: S, aimed: A | None, control: str | float | None) -> Aim | None:
         """For a person: move the aim by one of `keys`, or to the mouse's x.
 
@@ -235,6 +272,11 @@ def make(name: str, /, **options: Any) -> AnyGame:
     name, written = parse_spec(str(name))
     game: AnyGame = build("game", GAMES, name, written | options)
     return game
+
+
+def title_of(name: str) -> str:
+    """What a heading calls the game of this name."""
+    return TITLES.get(name, name[:1].upper() + name[1:])
 
 
 def foreign_state(game: AnyGame, state: object, difference: str = "") -> PuzzlekitError:

@@ -233,7 +233,7 @@ def test_a_replay_counts_the_moves_that_were_replaced(tmp_path):
     expected = sentence(replaced, len(replay.actions))
     replay.save(tmp_path / "replay.json")
     assert repr(replay).endswith(expected)
-    assert expected in replay.widget().data["title"]
+    assert expected in replay.widget().data["caveats"]
     assert repr(pk.Replay.load(tmp_path / "replay.json")) == repr(replay)
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from puzzlekit.arena import partial, statistics, stopping
+import numpy as np
+from numpy.typing import NDArray
+
+from puzzlekit.arena import partial, rounding, statistics, stopping
 from puzzlekit.arena.evaluation import check_measure, evaluate
-from puzzlekit.arena.results import Results
+from puzzlekit.arena.results import Results, is_share
 from puzzlekit.arena.statistics import Estimate, PartialEstimate
 from puzzlekit.core.errors import PuzzlekitError, unknown
 from puzzlekit.draw import plots
@@ -36,10 +39,11 @@ class Comparison(Shown):
         for agent in (name, other):
             if agent not in self.results:
                 raise unknown("agent in this comparison called", agent, self.results)
-        ours = self.results[name].column(self.measure)
-        theirs = self.results[other].column(self.measure)
-        shared = min(len(ours), len(theirs))  # an interrupted run has fewer games
-        gap = statistics.mean(ours[:shared].astype(float) - theirs[:shared])
+        ours, theirs = self._paired(name, other)
+        if is_share(self.measure, ours) and is_share(self.measure, theirs):
+            gap = statistics.share_difference(ours, theirs)
+        else:
+            gap = statistics.mean(ours - theirs)
         if self.results[name].interrupted or self.results[other].interrupted:
             return PartialEstimate(*gap)
         return gap
@@ -59,44 +63,56 @@ class Comparison(Shown):
         return partial.plot(self._plot()) if self.interrupted else self._plot()
 
     def _plot(self) -> plots.Plot:
-        if self.measure == "win":  # boxes of 0s and 1s would show nothing
+        if self.measure == statistics.WIN:  # boxes of 0s and 1s would show nothing
             return plots.intervals({"": {n: self._mean(n) for n in self.results}}, "share of wins")
         games = {name: results.column(self.measure) for name, results in self.results.items()}
         return plots.boxes(games, list(map(self._mean, self.results)), self.measure)
 
     def summary(self) -> Html:
         *_, baseline = self.results
+        means = {name: self._mean(name) for name in self.results}
+        gaps = {name: self.difference(name, baseline) for name in means if name != baseline}
+        mean_decimals = rounding.decimals_for(mean.value for mean in means.values())
+        gap_decimals = rounding.decimals_for(number for gap in gaps.values() for number in gap)
+        gap_decimals = min(gap_decimals, mean_decimals + 1)
         rows = []
         notes = []
         for name, results in self.results.items():
-            mean = self._mean(name)
-            gap = self.difference(name, baseline)
-            beside = (
-                ("", "", "") if name == baseline else (gap.value, gap.interval(), _verdict(gap))
-            )
-            rows.append((name, len(results), mean.value, mean.interval(), *beside))
+            beside = ("", "", "")
+            if name in gaps:
+                beside = (*rounding.cells(gaps[name], gap_decimals), self._verdict(name, baseline))
+            rows.append((name, len(results), *rounding.cells(means[name], mean_decimals), *beside))
             notes += [f"{name}: {note}" for note in results.caveats()]
         notes += [f"{name}: Interrupted before any game." for name in self._not_played]
         if self._not_played:
             notes.append("So this comparison is partial.")
-        header = ["", "games", f"mean {self.measure}", "95% interval"]
-        header += [f"minus {baseline}", "95% interval", ""]
+        header = ["agent", "games", f"mean {self.measure}", "95% interval"]
+        header += [f"minus {baseline}", "95% interval", "verdict"]
         return stack(table(header, rows), *map(paragraph, notes))
 
     def _mean(self, name: str) -> Estimate:
         return self.results[name].mean_of(self.measure)
 
+    def _paired(self, name: str, other: str) -> tuple[NDArray[Any], NDArray[Any]]:
+        """The results of two agents in the games that both have played."""
+        ours = self.results[name].column(self.measure).astype(float)
+        theirs = self.results[other].column(self.measure).astype(float)
+        shared = min(len(ours), len(theirs))  # an interrupted run has fewer games
+        return ours[:shared], theirs[:shared]
+
+    def _verdict(self, name: str, baseline: str) -> str:
+        gap = self.difference(name, baseline)
+        if gap.low > 0:
+            return "better"
+        if gap.high < 0:
+            return "worse"
+        ours, theirs = self._paired(name, baseline)
+        is_tied = len(ours) > 1 and np.array_equal(ours, theirs)
+        return "tied in every game" if is_tied else "cannot tell"
+
     def _ipython_display_(self) -> None:
         announce(self.summary())
         announce(self.plot())
-
-
-def _verdict(gap: Estimate) -> str:
-    if gap.low > 0:
-        return "better"
-    if gap.high < 0:
-        return "worse"
-    return "tied in every game" if gap.low == gap.high == 0 else "cannot tell"
 
 
 @stopping.stoppable()

@@ -26,4 +26,4 @@ def table(rows: "pd.DataFrame") -> "pd.DataFrame":
 def plot(drawn: Plot) -> Plot:
     """The plot, with the label as its title."""
     drawn.figure.suptitle(LABEL, color=GREY)
-    return Plot(drawn.figure, f"{drawn.description}. {LABEL}")
+    return Plot(drawn.figure, f"{drawn.description}. {LABEL}", drawn.finding)

@@ -2,23 +2,20 @@
 
 import dataclasses
 import functools
-import itertools
 from dataclasses import dataclass
 from typing import Any
 
-from puzzlekit.arena import partial, replacements, stopping
+from puzzlekit.arena import partial, replacements, stopping, titles
 from puzzlekit.arena.episode import opening, result_row
+from puzzlekit.arena.filming import Film
 from puzzlekit.arena.results import NUMBER, check_row
 from puzzlekit.arena.runner import Match, Move
 from puzzlekit.core import interrupts
 from puzzlekit.core.errors import FileError, PuzzlekitError, whole
 from puzzlekit.core.files import Format, PathLike, expect, write_text
-from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.core.settings import spec_of
-from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, Shown, figure
-from puzzlekit.draw.player import Reel, Turn, player, window
-from puzzlekit.draw.scene import Scene, picture
+from puzzlekit.draw.player import Player
 from puzzlekit.game import Agent, AnyGame, as_game, make, name_of, plain_action
 
 FORMAT = Format("replay", 1)
@@ -79,19 +76,33 @@ class Replay(Shown):
 
     def window(self, first: int | None = None, last: int | None = None) -> Html:
         """The player for some of the moves. Left to itself, it holds the end of a long game."""
-        return player(self._reel(), repr(self), *self._checked(first, last))
+        player = self._player()
+        return player.output(player.window(first, last), repr(self))
 
     def widget(self, first: int | None = None, last: int | None = None) -> Any:
         """The player as a live ipywidget, with a `move` that Python can read and set."""
         from puzzlekit.draw.player_widget import PlayerWidget
 
-        data = window(self._reel(), *self._checked(first, last))
-        return PlayerWidget(data=data, move=data["first"])
+        player = self._player()
+        data = player.window(first, last)
+        return PlayerWidget(data=data, move=data["first"], still=player.output(data, repr(self)))
+
+    def film(self) -> Film:
+        """For display only: what draws this game's moves."""
+        return Film(
+            self._game,
+            self.agents,
+            self.states,
+            self._moves,
+            self.result,
+            self._loaded,
+            self._viewer,
+        )
 
     def save(self, path: PathLike) -> None:
-        """Store the whole game as JSON; or, if the name ends in .html, the player as a page."""
+        """Store the whole game as JSON; or, if the name ends in .html, as a page that plays it."""
         if str(path).lower().endswith(".html"):
-            return write_text(path, documents.around("Replay", self._repr_html_()))
+            return write_text(path, self._player().page())
         moves = [
             [move.seat, move.action, move.reward, list(move.values.items()), str(move.state)]
             for move in self._moves
@@ -113,6 +124,7 @@ class Replay(Shown):
             first = expect("the opening", stored["opening"], str)
             result = stored["result"]
             check_row(result)
+            _check_seat(result.get("seat", 0), seats)
             if result["moves"] != len(moves):
                 raise ValueError(f"it holds {len(moves):,} of its {result['moves']:,} moves")
             if game is not None and as_game(game).name != about["game"]:
@@ -127,84 +139,37 @@ class Replay(Shown):
     def __repr__(self) -> str:
         ending = ", cut off" if self.result["cut_off"] else ""
         outcome = f"score {figure(self.score)} in {len(self._moves):,} moves{ending}"
-        return self._with_caveats(f"{self._title()}: {outcome}")
+        agents = " v ".join(self.agents)
+        text = f"{agents} on {self._game_spec()}, seed {self.result['seed']}: {outcome}"
+        caveats = " ".join(self._caveats())
+        return f"{text}. {caveats}" if caveats else text
 
-    def _with_caveats(self, text: str) -> str:
-        """The text, followed by a word on any moves that were replaced, and on any stop."""
+    def _caveats(self) -> list[str]:
+        """A word on any moves that were replaced, and on any stop."""
         notes = replacements.sentences(self.result)
         if self.interrupted:
             notes.append(partial.note(f"{len(self._moves):,} moves"))
-        caveats = " ".join(notes)
-        return f"{text}. {caveats}" if caveats else text
+        return notes
 
-    def _title(self) -> str:
-        agents = " v ".join(self.agents)
-        game = spec_of(self._about["game"], self._about["options"])
-        return f"{agents} on {game}, seed {self.result['seed']}"
+    def _game_spec(self) -> str:
+        return spec_of(self._about["game"], self._about["options"])
 
-    def _checked(self, first: int | None, last: int | None) -> tuple[int | None, int | None]:
-        end = len(self._moves)
-        if last is not None:
-            last = end = min(whole("last", last), end)
-        if first is not None:
-            first = whole("first", first, most=end)
-        return first, last
-
-    def _reel(self) -> Reel:
-        game = self._game
-        states = self.states
-        agents = self.agents
-        totals = [0, *itertools.accumulate(self.rewards)]
-
-        def score(number: int) -> str:
-            scores = game.scores(states[number]) if game else None
-            return " : ".join(map(figure, scores or [totals[number]]))
-
-        def turn(number: int) -> Turn:
-            move = self._moves[number]
-            values = {str(action): value for action, value in move.values.items()}
-            mover = f"Seat {move.seat} ({agents[move.seat]})" if len(agents) > 1 else "The agent"
-            if self._viewer not in (None, move.seat):
-                return Turn(self._frames(number), "out of sight", {}, score(number + 1), mover)
-            return Turn(self._frames(number), str(move.action), values, score(number + 1), mover)
-
-        ending = "Cut off before the end." if self.result["cut_off"] else "Game over."
-        return Reel(
-            self._with_caveats(self._title()),
-            ending,
-            len(self._moves),
-            lambda n: (self._picture(states[n]), score(n)),
-            turn,
-        )
-
-    def _frames(self, number: int) -> Any:
-        """A move in motion; or just its result, if today's rules would lead somewhere else."""
-        before = self.states[number]
-        move = self._moves[number]
-        key = derive(self.result["seed"], MOVE, number)
-        game = self._game
-        if game is None or (self._loaded and not _leads_there(game, before, move, key)):
-            return [self._picture(move.state)]
-        if self._viewer is None:
-            return game.frames(before, move.action, key)
-        return game.frames_for(before, move.action, key, self._viewer)
-
-    def _picture(self, state: Any) -> Scene:
-        if self._game is not None and self._viewer is not None:
-            state = self._game.view(state, self._viewer)
-        return picture(state)
+    def _player(self) -> Player:
+        seat = self.result.get("seat", 0)
+        title = titles.of_one_game(self._game_spec(), self.agents, seat, self.result["seed"])
+        return Player(title, [self.film().reel()], self._caveats())
 
 
-def _leads_there(game: AnyGame, before: Any, move: Move, key: int) -> bool:
-    allowed = move.action in game.actions(before)
-    return allowed and str(game.step(before, move.action, key)[0]) == str(move.state)
+def _check_seat(seat: Any, seats: int) -> None:
+    if not 0 <= expect("a seat", seat, int) < seats:
+        raise ValueError(f"it has no agent for seat {seat}")
 
 
 def _stored_move(stored: Any, seats: int) -> Move:
     """A move whose position is still text."""
     seat, action, reward, pairs, text = expect("a move", stored, list)
-    if not 0 <= expect("a seat", seat, int) < seats:
-        raise ValueError(f"it has no agent for seat {seat}")
+    _check_seat(seat, seats)
+    hash(plain_action(action))  # an action must be able to be a key of the values
     values = {
         plain_action(option): float(expect("a value", value, *NUMBER))
         for option, value in expect("a move's values", pairs, list)
@@ -236,11 +201,25 @@ def play(
 
     A notebook's stop button keeps the moves that were made, and sets `interrupted`.
     """
+    return named_play(game, agent, None, seed, against, seat, max_moves)
+
+
+def named_play(
+    game: AnyGame | str,
+    agent: Agent | str,
+    name: str | None,
+    seed: int,
+    against: Agent | str | None,
+    seat: int,
+    max_moves: int | None,
+) -> Replay:
+    """`play`, in which the agent may go by another name than its own."""
     match = Match.of(as_game(game), agent, against, max_moves)
     seat = whole("seat", seat, most=match.game.players - 1)
     moves: list[Move] = []
     seed = whole("seed", seed)
     agents = [name_of(each) for each in match.seats(seat)]
+    agents[seat] = name or agents[seat]
     try:
         with interrupts.unwrapped():
             result = match.run(seed, seat, moves)

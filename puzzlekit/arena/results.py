@@ -51,6 +51,13 @@ class Run:
     cpu_seconds: float
 
 
+def is_share(column: str, values: NDArray[Any]) -> bool:
+    """Whether a column's mean is a share: that of wins, or of a measure that is only 0 or 1."""
+    if column in ("score", "moves"):
+        return False
+    return column == statistics.WIN or set(values.tolist()) <= {0, 1}
+
+
 def check_row(row: Any) -> None:
     """Refuse a stored game's result that has been damaged."""
     for name in [*ROW_TYPES, *expect("a result", row, dict)]:
@@ -96,10 +103,10 @@ class Results(Shown):
         return 1000 * self.run.cpu_seconds / max(1, int(self._columns["moves"].sum()))
 
     def mean_of(self, column: str) -> Estimate:
-        """The mean of any column, such as `mean_of("moves")`."""
+        """The mean of any column, such as `mean_of("moves")`. A share gets Wilson's interval."""
         values = self.column(column)
-        if column == "win" and set(values.tolist()) in ({0}, {1}):  # no spread, yet no certainty
-            return self._marked(statistics.rate(int(values.sum()), len(values)))
+        if is_share(column, values):
+            return self._marked(statistics.share(values))
         return self._marked(statistics.mean(values))
 
     def rate(self, column: str, at_least: float) -> Estimate:

@@ -43,9 +43,10 @@ class Training(Shown):
         last = self.scores[-max(1, len(self.scores) // 10) :]
         how = "was interrupted after" if self.interrupted else "trained for"
         caveat = ", so this result is partial" if self.interrupted else ""
+        mean = statistics.mean_of(self._measure, last)
         return paragraph(
             f"{self._name} {how} {len(self.scores):,} {self._unit}{caveat}. "
-            f"Mean {self._measure} in the last {len(last):,}: {statistics.mean(last)}."
+            f"Mean {self._measure} in the last {len(last):,}: {mean}."
         )
 
     def _ipython_display_(self) -> None:

@@ -7,6 +7,9 @@ from puzzlekit.draw.markup import Html, figure, paragraph, show, stack
 from puzzlekit.draw.pages import page
 from puzzlekit.draw.scene import Atlas, Scene
 
+SCRIPTS = ("stage.js", "keys.js", "tree.js")
+STYLES = ("views.css", "tree.css")
+
 
 class Branch(NamedTuple):
     """A node of a search tree, and all below it, ready to draw."""
@@ -27,7 +30,7 @@ def explorer(root: Branch, title: str) -> Html:
 
     first_level = {_caption(child): child.scene for child in root.children}
     still = stack(paragraph(title), show({root.label: root.scene, **first_level}, scale=0.45))
-    return page("tree", data, still, "\n".join([title, *first_level]))
+    return page("tree", data, still, "\n".join([title, *first_level]), SCRIPTS, STYLES)
 
 
 def _for_the_script(branch: Branch, atlas: Atlas) -> list[Any]:

@@ -4,6 +4,7 @@ latex2mathml trusts its input: it copies tags and links into its output, and it 
 without a bound. So it sees only commands that we know, and we write its tree out ourselves.
 """
 
+import itertools
 import re
 from html import escape, unescape
 from typing import NamedTuple
@@ -32,7 +33,12 @@ GROUPS = ("math", "mrow", "mstyle", "mspace", "msqrt", "menclose", "mtable", "mt
 SEVERAL_LINES = re.compile(r"\\(begin|end)\s*\{(align|aligned|equation|eqnarray|gather|split)\*?\}")
 ENVIRONMENT = re.compile(r"\\begin\s*\{(?!(align\*|array|cases|[bpv]?matrix)\})")
 SPACED = "=≠<>≤≥≈∼∝≡∈←→⇒⟹⟵⟶+−±×·⋅∣"  # the operators that plain text has between spaces
+SIGNS = frozenset("+−±")
+BEFORE_A_TERM = frozenset(f"{SPACED}([{{,;/")
 ACCENTS = {"¯": "\u0304", "―": "\u0304", "^": "\u0302", "~": "\u0303", "→": "\u20d7"}
+UNDERBRACE = "border-bottom:1.5px solid;border-radius:0 0 .5em .5em;padding:0 .15em .3em"
+# A root's sign hangs from the top of what it covers. Over a low letter, it would hang too low.
+STRUT = '<mspace height="0.75em"></mspace>'
 
 
 class Formula(NamedTuple):
@@ -55,6 +61,7 @@ def converted(tex: str, is_block: bool = False) -> Formula | None:
         return None
     if not _is_valid(tree, depth=0):
         return None
+    _mark_signs(tree)
     return Formula(_mathml(tree), " ".join(_text(tree).split()))
 
 
@@ -101,10 +108,23 @@ def _is_function_name(element: Element) -> bool:
 # MathML
 
 
+def _mark_signs(tree: Element) -> None:
+    """A browser spaces the minus in "A = −1" as a subtraction, unless it is told otherwise."""
+    for row in tree.iter():
+        if row.tag not in GROUPS:
+            continue
+        visible = [child for child in row if len(child) or _own_text(child).strip()]
+        for before, element in itertools.pairwise(visible):
+            if _own_text(element) in SIGNS and _own_text(before) in BEFORE_A_TERM:
+                element.set("form", "prefix")
+
+
 def _mathml(element: Element) -> str:
     if element.tag == "msup" and _is_prime(_text(element[1])):  # which a font raises by itself
         prime = f'<mo lspace="0" rspace="0">{_text(element[1])}</mo>'
         return f"<mrow>{_mathml(element[0])}{prime}</mrow>"
+    if element.tag == "munder" and _own_text(element[1]) == "⏟":  # which Chromium cuts short
+        return f'<mrow style="{UNDERBRACE}">{_mathml(element[0])}</mrow>'
     tag = element.tag
     attributes = {name: value for name, value in element.items() if name in ATTRIBUTES.split()}
     if _is_function_name(element):  # or else "ln N" would have no space in it
@@ -112,12 +132,29 @@ def _mathml(element: Element) -> str:
         attributes |= {"lspace": "0.1em", "rspace": "0.17em"}
     if _own_text(element) == "±":  # which latex2mathml takes for a letter
         tag = "mo"
+    if tag == "mo":
+        attributes |= _operator_attributes(element)
+    if tag == "mover" and _own_text(element[1]) in ACCENTS:
+        attributes["accent"] = "true"
+    if tag == "mrow" and len(element) == 1 and _own_text(element[0]) == ",":  # as in 1{,}000
+        return "<mtext>,</mtext>"
     if element.get("columnalign") in ("left", "right"):  # Chromium knows only the style
         side = element.get("columnalign")
         attributes["style"] = f"text-align:{side};text-align:-webkit-{side}"
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     inner = escape(_own_text(element)) + "".join(map(_mathml, element))
+    if tag == "msqrt":
+        inner += STRUT
     return f"<{tag}{written}>{inner}</{tag}>"
+
+
+def _operator_attributes(element: Element) -> dict[str, str]:
+    """What a browser must be told, to draw an operator as TeX does."""
+    if _own_text(element) == "/":
+        return {"lspace": "0", "rspace": "0"}
+    if _own_text(element) == "¯":
+        return {"stretchy": "false"}
+    return {}
 
 
 # Plain text

@@ -4,6 +4,7 @@ Colours are inherited or translucent, so every output suits the light and the da
 """
 
 import numbers
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -16,6 +17,9 @@ Tone: TypeAlias = Literal["right", "wrong", "neutral"]
 
 # The red, green and blue of each tone.
 TONES: dict[Tone, str] = {"right": "0,158,115", "wrong": "213,94,0", "neutral": "128,128,128"}
+# As in Markdown, code stands between two runs of backticks that are equally long.
+CODE = re.compile(r"(?<!`)(?P<fence>`+)(?!`)(?P<code>.+?)(?<!`)(?P=fence)(?!`)", re.DOTALL)
+LONGEST_FIGURE = 24  # letters. A cell such as "1,042 to 1,167" is kept on one line.
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,8 @@ class Html:
 
     def _repr_html_(self) -> str:
         # Without these classes, Jupyter would typeset whatever stands between two dollar signs.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self.markup}</div>'
+        classes = "tex2jax_ignore mathjax_ignore"
+        return f'<div class="{classes}" style="overflow-wrap:break-word">{self.markup}</div>'
 
     def __repr__(self) -> str:
         return self.text
@@ -61,11 +66,12 @@ def figure(value: object) -> str:
 
 def inline(text: str) -> Html:
     """Text in which `backticks` mark code, with no space around it."""
-    marked = ""
-    for index, piece in enumerate(escape(text).split("`")):
-        is_code = index % 2 == 1
-        marked += f"<code>{piece}</code>" if is_code else piece
-    return Html(marked, text)
+    return Html(CODE.sub(_code_element, escape(text)), text)
+
+
+def _code_element(match: re.Match[str]) -> str:
+    is_padded = len(match["fence"]) > 1
+    return f"<code>{match['code'].strip(' ') if is_padded else match['code']}</code>"
 
 
 def paragraph(text: str, bold: bool = False) -> Html:
@@ -98,21 +104,30 @@ def box(tone: Tone, *parts: Html) -> Html:
 def table(header: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> Html:
     """A table whose first `left` columns are words, and the rest figures.
 
-    If every name in the header is empty, the header is left out. A cell may be `Html`.
+    If every name in the header is empty, the header is left out. A cell may be `Html`. A table
+    that is wider than the screen scrolls in its own box.
     """
-    names = [_cell(name) for name in header]
-    body = [[_cell(value) for value in row] for row in rows]
+    names = [cell(name) for name in header]
+    body = [[cell(value) for value in row] for row in rows]
     lines = [names, *body] if any(header) else body
-    widths = [max(len(cell.text) for cell in column) for column in zip(names, *body, strict=True)]
+    widths = [max(len(each.text) for each in column) for column in zip(names, *body, strict=True)]
     text = "\n".join(_text_row(line, widths, left) for line in lines)
 
-    head = f"<thead>{_html_row(names, 'th', left)}</thead>" if any(header) else ""
-    html_rows = "".join(_html_row(line, "td", left) for line in body)
-    markup = f'<table style="margin:4px 0;font-size:13px">{head}<tbody>{html_rows}</tbody></table>'
-    return Html(markup, text)
+    head = f"<thead>{_header_row(names, left)}</thead>" if any(header) else ""
+    html_rows = "".join(_body_row(line, left) for line in body)
+    markup = f'<table style="margin:4px 0">{head}<tbody>{html_rows}</tbody></table>'
+    return scrolling(Html(markup, text))
 
 
-def _cell(value: object) -> Html:
+def scrolling(content: Html, name: str = "Table") -> Html:
+    """A box in which wide content scrolls sideways. The Tab key reaches it."""
+    attributes = f'tabindex="0" role="group" aria-label="{escape(name)}"'
+    style = "overflow-x:auto;font-size:13px"
+    return Html(f'<div {attributes} style="{style}">{content.markup}</div>', content.text)
+
+
+def cell(value: object) -> Html:
+    """A value as a table shows it. Text stays as it is, and any backticks too."""
     if isinstance(value, Html):
         return value
     text = figure(value)
@@ -126,12 +141,35 @@ def _text_row(cells: Sequence[Html], widths: Sequence[int], left: int) -> str:
     return "  ".join(padded).rstrip()
 
 
-def _html_row(cells: Sequence[Html], tag: str, left: int) -> str:
+def _header_row(names: Sequence[Html], left: int) -> str:
+    markup = ""
+    for column, name in enumerate(names):
+        side = "left" if column < left else "right"
+        if name.text:
+            markup += f'<th scope="col" style="text-align:{side}">{name.markup}</th>'
+        else:
+            markup += "<td></td>"
+    return f"<tr>{markup}</tr>"
+
+
+def _body_row(cells: Sequence[Html], left: int) -> str:
+    """A row. Its first cell is its header, which a screen reader says with each of the others."""
     markup = ""
     for column, cell in enumerate(cells):
-        side = "left" if column < left else "right"
-        markup += f'<{tag} style="text-align:{side}">{cell.markup}</{tag}>'
+        style = "text-align:left" if column < left else _style_of_a_figure(cell.text)
+        if not cell.markup:
+            markup += "<td></td>"
+        elif column == 0 and left > 0:
+            markup += f'<th scope="row" style="{style};font-weight:400">{cell.markup}</th>'
+        else:
+            markup += f'<td style="{style}">{cell.markup}</td>'
     return f"<tr>{markup}</tr>"
+
+
+def _style_of_a_figure(text: str) -> str:
+    if " " in text and len(text) <= LONGEST_FIGURE:
+        return "text-align:right;white-space:nowrap"
+    return "text-align:right"
 
 
 def show(positions: Mapping[str, object], scale: float = 0.6) -> Html:
@@ -143,6 +181,6 @@ def show(positions: Mapping[str, object], scale: float = 0.6) -> Html:
 
 
 def _card(caption: str, image: str) -> str:
-    style = "display:inline-block;vertical-align:top;margin:4px 16px 4px 0"
+    style = "display:inline-block;vertical-align:top;margin:4px 16px 4px 0;max-width:100%"
     heading = f'<div style="margin-bottom:3px">{escape(caption)}</div>'
     return f'<div style="{style}">{heading}{image}</div>'

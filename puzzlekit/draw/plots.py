@@ -4,16 +4,15 @@ In every function, `x` and `y` are the labels of the axes, and `marks` is {name:
 reference lines, such as a published figure.
 """
 
-import io
 import itertools
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from puzzlekit.core.files import PathLike
+from puzzlekit.draw import findings
+from puzzlekit.draw.finished_plot import Plot
 from puzzlekit.draw.plot_style import (
     BLUE,
     ORANGE,
@@ -25,10 +24,7 @@ from puzzlekit.draw.plot_style import (
     use_readable_numbers,
 )
 
-__all__ = ["bars", "curves", "histogram", "intervals", "lines", "quartiles", "trade_offs"]
-
-DPI = 144
-BROWSER_DPI = 96
+__all__ = ["Plot", "bars", "curves", "histogram", "intervals", "lines", "quartiles", "trade_offs"]
 
 MOST_MARKERS = 20  # a line with more points has none
 MOST_OWN_TICKS = 8  # up to so many x values, each gets a tick
@@ -45,27 +41,6 @@ BAR_GROUP = 0.8
 BOX_GROUP = 0.76
 
 
-@dataclass(frozen=True)
-class Plot:
-    """A finished plot. `.figure` is the matplotlib figure, for those who want to change it."""
-
-    figure: Any
-    description: str
-
-    def save(self, path: PathLike) -> None:
-        """Write the plot to a file, in the format that its name ends with, such as .png."""
-        self.figure.savefig(path, dpi=DPI)
-
-    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
-        image = io.BytesIO()
-        self.figure.savefig(image, format="png", dpi=DPI, metadata={"Software": None})
-        width = round(self.figure.get_figwidth() * BROWSER_DPI)
-        return image.getvalue(), {"width": width, "alt": self.description}
-
-    def __repr__(self) -> str:
-        return f"<Plot: {self.description}>"
-
-
 def lines(
     series: Mapping[str, Mapping[float, float] | Sequence[float]],
     x: str = "",
@@ -74,9 +49,9 @@ def lines(
     log: str = "",
 ) -> Plot:
     """One line for each series, given as {x: y} or as a list. `log` is "x", "y" or "xy"."""
+    drawn = {name: _points(data) for name, data in series.items()}
     with new_axes(x, y) as axes:
-        for number, (name, data) in enumerate(series.items()):
-            points = dict(data.items()) if hasattr(data, "items") else dict(enumerate(data, 1))
+        for number, (name, points) in enumerate(drawn.items()):
             style = series_style(number)
             marker = style.marker if len(points) <= MOST_MARKERS else None
             axes.plot(
@@ -87,7 +62,17 @@ def lines(
             add_ticks_if_short(axes.yaxis)
         _choose_x_ticks(axes, log="x" in log)
         draw_marks(axes, marks)
-    return Plot(axes.figure, f"{y} by {x} for {', '.join(series)}")
+    finding = findings.with_marks(findings.of_lines(drawn), marks)
+    return Plot(axes.figure, _described(y or "values", x, series), finding)
+
+
+def _points(data: Mapping[float, float] | Sequence[float]) -> dict[float, float]:
+    return dict(data.items()) if hasattr(data, "items") else dict(enumerate(data, 1))
+
+
+def _described(y: str, x: str, names: Iterable[str]) -> str:
+    along = f" by {x}" if x else ""
+    return f"{y}{along} for {', '.join(names)}"
 
 
 def _choose_x_ticks(axes: Any, log: bool) -> None:
@@ -118,11 +103,13 @@ def curves(
 
     `total` is the length of the whole run, if the scores are only its beginning.
     """
+    drawn = {}
     with new_axes(x, y) as axes:
         for number, (name, scores) in enumerate(series.items()):
             ends, means, margins = _block_means(np.asarray(scores, float), total)
             style = series_style(number)
             label = f"{name} (partial)" if getattr(scores, "interrupted", False) else name
+            drawn[label] = dict(zip(ends, means, strict=True))
             axes.plot(ends, means, label=label, **style.line())
             axes.fill_between(
                 ends, means - margins, means + margins, color=style.colour, alpha=0.2, linewidth=0
@@ -130,7 +117,8 @@ def curves(
         draw_marks(axes, marks)
         axes.set_xlim(0, total)
         axes.set_ylim(bottom=min(0, axes.dataLim.ymin))
-    return Plot(axes.figure, f"{y} over {x} for {', '.join(series)}")
+    finding = findings.with_marks(findings.of_lines(drawn), marks)
+    return Plot(axes.figure, f"{y} over {x} for {', '.join(series)}", finding)
 
 
 def _block_means(scores: NDArray[Any], total: int | None) -> tuple[Any, Any, Any]:
@@ -180,7 +168,8 @@ def histogram(
             axes.set_xscale("log")
             axes.xaxis.get_major_locator().set_params(numticks=6)
         draw_marks(axes, marks, vertical=True)
-    return Plot(axes.figure, f"histogram of {x} for {', '.join(series)}")
+    finding = findings.with_marks(findings.of_spreads(series), marks)
+    return Plot(axes.figure, f"histogram of {x} for {', '.join(series)}", finding)
 
 
 def _bin_edges(values: NDArray[Any], log: bool) -> NDArray[Any]:
@@ -218,7 +207,7 @@ def bars(series: Mapping[str, Mapping[Any, float]], x: str = "", y: str = "") ->
         if sum(map(len, labels)) > MOST_LEVEL_LETTERS:
             axes.tick_params("x", labelrotation=60)
         axes.grid(visible=False, axis="x")
-    return Plot(axes.figure, f"{y} by {x} for {', '.join(series)}")
+    return Plot(axes.figure, _described(y or "bars", x, series), findings.of_bars(series))
 
 
 def boxes(series: Mapping[str, ArrayLike], means: Sequence[Sequence[float]], x: str) -> Plot:
@@ -259,16 +248,21 @@ def boxes(series: Mapping[str, ArrayLike], means: Sequence[Sequence[float]], x: 
             zorder=5,
         )
         axes.set_yticks(rows, list(series))
-    return Plot(axes.figure, f"box plot of {x} for {', '.join(series)}")
+    estimates = dict(zip(series, means, strict=True))
+    finding = findings.of_ranking("The means and their 95% intervals", estimates)
+    return Plot(axes.figure, f"box plot of {x} for {', '.join(series)}", finding)
 
 
 def quartiles(series: Mapping[str, Mapping[str, ArrayLike]], x: str = "") -> Plot:
     """Boxes side by side: each series is {player: (lower quartile, median, upper quartile)}."""
     players = _by_median(series)
     thickness = BOX_GROUP / len(series)
+    rankings = []
     with new_axes(x, "", height=1.0 + 0.4 * len(players)) as axes:
         for number, (name, by_player) in enumerate(series.items()):
             lower, median, upper = _three_columns(by_player.values())
+            estimates = dict(zip(by_player, zip(median, lower, upper, strict=True), strict=True))
+            rankings.append(findings.of_ranking(f'Medians and quartiles in "{name}"', estimates))
             ys = _within_groups(by_player, players, BOX_GROUP, thickness, number)
             style = series_style(number)
             axes.barh(
@@ -286,7 +280,7 @@ def quartiles(series: Mapping[str, Mapping[str, ArrayLike]], x: str = "") -> Plo
         axes.use_sticky_edges = False
         axes.set_xlim(left=min(0, axes.dataLim.xmin))
         axes.invert_yaxis()
-    return Plot(axes.figure, f"quartiles of {x} for {', '.join(players)}")
+    return Plot(axes.figure, f"quartiles of {x} for {', '.join(players)}", " ".join(rankings))
 
 
 def _by_median(series: Mapping[str, Mapping[str, ArrayLike]]) -> list[str]:
@@ -322,7 +316,12 @@ def intervals(
         axes.set_yticks(range(len(names)), names)
         axes.set_ylim(len(names) - 0.5, -0.5)  # the first row is at the top
         draw_marks(axes, marks, vertical=True)
-    return Plot(axes.figure, f"{x}, with intervals, for {', '.join(names)}")
+    rankings = []
+    for label, estimates in series.items():
+        group = f' in "{label}"' if len(series) > 1 else ""
+        rankings.append(findings.of_ranking(f"The estimates{group}", estimates))
+    finding = findings.with_marks(" ".join(rankings), marks)
+    return Plot(axes.figure, f"{x}, with intervals, for {', '.join(names)}", finding)
 
 
 def trade_offs(
@@ -339,7 +338,7 @@ def trade_offs(
         for axes, (title, points) in zip(figure.axes, panels.items(), strict=True):
             _draw_trade_off(axes, title, points, joined.get(title, ()))
         figure.axes[-1].set_xlabel(x)
-    return Plot(figure, f"results by {x} for {'; '.join(panels)}")
+    return Plot(figure, f"results by {x} for {'; '.join(panels)}", findings.of_trade_offs(panels))
 
 
 def _draw_trade_off(

@@ -42,7 +42,7 @@ def rendered(markdown: str) -> Html:
     markdown = markdown.encode(errors="replace").decode()  # half a character cannot be saved
     if _is_too_large(markdown):
         return _as_typed(markdown)
-    parser = _parser(is_trusted=False)
+    parser = _parser()
     tokens = parser.parse(markdown)
     if _has_lost_text(tokens, markdown):
         return _as_typed(markdown)
@@ -50,11 +50,6 @@ def rendered(markdown: str) -> Html:
     text = _plain_text(tokens)  # first, since rendering changes the tokens
     markup = parser.renderer.render(tokens, parser.options, {})
     return Html(f'<div dir="ltr">{markup.strip()}</div>', text)
-
-
-def of_a_lesson(markdown: str) -> str:
-    """The HTML of a lesson's own text, which may have raw HTML, pictures and any link."""
-    return str(_parser(is_trusted=True).render(markdown))
 
 
 def with_plain_formulas(markdown: str) -> str:
@@ -94,26 +89,25 @@ def _as_typed(text: str) -> Html:
 
 
 @functools.cache
-def _parser(is_trusted: bool) -> "MarkdownIt":
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.amsmath import amsmath_plugin
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-    parser = MarkdownIt("commonmark", {"html": is_trusted}).enable("table")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.use(amsmath_plugin)
     parser.use(
         dollarmath_plugin,
         allow_labels=False,
-        allow_digits=is_trusted,  # so that "5$ or 10$" is no formula
+        allow_digits=False,  # so that "5$ or 10$" is no formula
         allow_blank_lines=False,
         double_inline=True,
     )
     for kind in FORMULAS:
         parser.add_render_rule(kind, _formula_markup)
-    if not is_trusted:
-        parser.disable(["image", "reference"])
-        parser.validateLink = _is_web_address  # type: ignore[method-assign]
-        parser.inline.ruler.before("math_inline", "literal", _take_literal)
+    parser.disable(["image", "reference"])
+    parser.validateLink = _is_web_address  # type: ignore[method-assign]
+    parser.inline.ruler.before("math_inline", "literal", _take_literal)
     return parser
 
 

@@ -51,7 +51,9 @@ class Scene:
         """An <img> tag, which shows even in a notebook that is not trusted."""
         data = base64.b64encode(self.svg().encode()).decode()
         size = f'width="{self.width * scale:.0f}" height="{self.height * scale:.0f}"'
-        return f'<img src="data:image/svg+xml;base64,{data}" {size} alt="{escape(self.text)}">'
+        source = f'src="data:image/svg+xml;base64,{data}"'
+        style = 'style="max-width:100%;height:auto"'
+        return f'<img {source} {size} {style} alt="{escape(self.text)}">'
 
     def _repr_html_(self) -> str:
         return self.img()
@@ -102,6 +104,7 @@ class Atlas:
     BYTES_A_SCENE = 16
     BYTES_AN_INDEX = 5
     BYTES_A_NUMBER = 4
+    BYTES_A_TAG = 8  # for escaping its bracket and its quotes
 
     def __init__(self) -> None:
         self._shapes: dict[str, int] = {}
@@ -112,8 +115,11 @@ class Atlas:
         """Keep the parts of a scene, and return the list that stands for it."""
         self.size += self.BYTES_A_SCENE + self.BYTES_AN_INDEX * len(scene.sprites)
         milliseconds = round(1000 * scene.seconds)
-        placements = [self._placement_index(sprite) for sprite in scene.sprites]
-        return [scene.width, scene.height, milliseconds, int(scene.smooth), *placements]
+        return [scene.width, scene.height, milliseconds, int(scene.smooth), *self.place(scene)]
+
+    def place(self, scene: Scene) -> list[int]:
+        """Keep the parts of a scene, and return the index of each of its placements."""
+        return [self._placement_index(sprite) for sprite in scene.sprites]
 
     def data(self) -> dict[str, Any]:
         """All that the script needs to draw the scenes that have been added."""
@@ -122,7 +128,7 @@ class Atlas:
     def _shape_index(self, svg: str) -> int:
         if svg not in self._shapes:
             self._shapes[svg] = len(self._shapes)
-            self.size += len(svg)
+            self.size += len(svg) + self.BYTES_A_TAG * svg.count("<")
         return self._shapes[svg]
 
     def _placement_index(self, sprite: Sprite) -> int:

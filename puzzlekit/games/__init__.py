@@ -1,7 +1,7 @@
 """The games. Each is a folder, and a line here."""
 
 from puzzlekit.core import lazy
-from puzzlekit.game import GAMES
+from puzzlekit.game import GAMES, TITLES
 
 __getattr__ = lazy.submodules(__name__)
 
@@ -25,3 +25,8 @@ GAMES["tetris-sprint"] = "puzzlekit.games.tetris.variant:Sprint"
 GAMES["drop7-sprint"] = "puzzlekit.games.drop7.variant:Sprint"
 GAMES["suika-crowd"] = "puzzlekit.games.suika.variant:Crowd"
 GAMES["sushigo-diet"] = "puzzlekit.games.sushigo.variant:Diet"
+
+TITLES["2048-mini"] = "Mini 2048"
+TITLES["sushigo"] = "Sushi Go"
+TITLES["sushigo-diet"] = "Sushi Go (diet)"
+TITLES["four"] = "Four in a row"

@@ -99,7 +99,7 @@ def _summary(game: AnyGame, evaluations: list[Results], run: Run) -> Row:
     sample = [values.mean() for values in by_seed] if several_seeds else games[column]
     row = {
         "measure": column,
-        **_mean_and_interval(sample, digits=4 if column == "win" else 2),
+        **_mean_and_interval(column, sample),
         "sd": round(games[column].std(), 2),
         "games": len(games),
         "cut off": int(games["cut_off"].sum()),
@@ -116,8 +116,9 @@ def _summary(game: AnyGame, evaluations: list[Results], run: Run) -> Row:
     return row
 
 
-def _mean_and_interval(sample: Any, digits: int) -> Row:
-    mean, low, high = (round(value, digits) for value in statistics.mean(sample))
+def _mean_and_interval(measure: str, sample: Any) -> Row:
+    digits = 4 if measure == statistics.WIN else 2
+    mean, low, high = (round(value, digits) for value in statistics.mean_of(measure, sample))
     return {"mean": mean, "low": low, "high": high}
 
 
@@ -145,7 +146,7 @@ def _survey(game: AnyGame, run: Run) -> Row:
     moves_a_game = len(play(game, "first").actions)
     return {
         "measure": "winning score",
-        **_mean_and_interval(found.winning_scores, digits=2),
+        **_mean_and_interval("winning score", found.winning_scores),
         "cut off": 0,
         "games": run["games"],
         "ms a move": _two_digits(1000 * seconds / run["games"] / moves_a_game),

@@ -4,7 +4,18 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from puzzlekit.core.errors import whole
-from puzzlekit.game import Agent, AnyGame, as_game
+from puzzlekit.game import Agent, AnyGame, Game, as_game
+
+
+def playable_view(hand: Any) -> Any:
+    """The widget for a `HandGame`: a card table if its game can lay one out, or else a board."""
+    if type(hand.game).card_tables is not Game.card_tables:
+        from puzzlekit.widgets.card_table import CardTableWidget
+
+        return CardTableWidget(hand)
+    from puzzlekit.widgets.board import BoardWidget
+
+    return BoardWidget(hand)
 
 
 def sliders(

@@ -1,218 +1,145 @@
 """A board that a person plays with the keyboard, the mouse or buttons.
 
-board.js sends three kinds of message, of which the last two may come as one:
+Besides the messages of playable.py, board.js sends these two, which may come as one:
 
-    {"restart": true}        start a new game
-    {"x": 120.5, "y": 40}    the mouse is here
+    {"x": 120.5, "y": 40}    the pointer is here
     {"play": "left"}         this control was pressed
 
 In some games, such as 2048, each control is an action. In the others a person first aims, with
 the mouse or with controls such as "left", and then makes the move with "drop" or "pick".
 """
 
-import secrets
-from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from puzzlekit.arena.episode import Episode
-from puzzlekit.arena.replay import Replay, replay_of
-from puzzlekit.arena.runner import Match, Move
-from puzzlekit.core.errors import IllegalAction
-from puzzlekit.core.keys import agent_generator
-from puzzlekit.draw.canvas import Point
-from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Atlas, Scene
-from puzzlekit.game import Agent, Aim, AnyGame, name_of
-from puzzlekit.widgets.live import LiveWidget, action_of, next_move_key, script
+from puzzlekit.game import Aim
+from puzzlekit.widgets import pad
+from puzzlekit.widgets.hand_game import SEAT
+from puzzlekit.widgets.history import Step
+from puzzlekit.widgets.live import script, style
+from puzzlekit.widgets.playable import PlayableWidget
 
-SEAT = 0  # where the person sits
-RANDOM_SEEDS = 10**9
-PLAYS = ("drop", "pick")  # the controls that make the move that is aimed
-ARROWS = {"ArrowLeft": "←", "ArrowUp": "↑", "ArrowDown": "↓", "ArrowRight": "→"}
-KEY_NAMES = ARROWS | {" ": "Space"}
+AIMED_AT_ADVICE = "It is aimed there now."
+AIMED_ELSEWHERE = "You have moved the aim. Press H to aim there again."
 
 
-class BoardWidget(LiveWidget):
-    """A board to play by hand. `against` is the agent in any other seats.
+class BoardWidget(PlayableWidget):
+    """Any game, as one picture and a pad of buttons."""
 
-    `on_finish` is given each finished game, and returns what to tell the player.
-    """
+    _esm = script("frame.js", "pad.js", "pointer.js", "board.js")
+    _css = style("frame.css", "board.css")
 
-    _esm = script("board.js")
-    wide = False  # whether it may take the whole width of the page
+    def _reset(self) -> None:
+        self._animated = len(self.hand.steps)  # how many of the moves the browser has been sent
+        self._aim: Aim | None = None
+        self._aimed_in: int | None = None  # the position that the aim is for
+        self._aims = False
+        self._refusal = ""
 
-    def __init__(
-        self,
-        game: AnyGame,
-        seed: int | None,
-        on_finish: Callable[[Replay], str],
-        against: Agent | str | None = None,
-    ) -> None:
-        # A match checks the rival. Its own agent, whose seat the person has, never plays.
-        self._rival = Match.of(game, "first", against, max_moves=0).against
-        super().__init__()
-        self._game = game
-        self._on_finish = on_finish
-        self._start(seed)
-        self.on_msg(self._receive)
-
-    @property
-    def state(self) -> Any:
-        """The position, as the person may see it."""
-        return self._game.view(self._episode.state, SEAT)
-
-    @property
-    def replay(self) -> Replay:
-        """The game so far."""
-        names = ["you"]
-        if self._rival:
-            names += [name_of(self._rival)] * (self._game.players - 1)
-        return replay_of(self._game, names, self._moves, self._episode.result(SEAT))
-
-    def _start(self, seed: int | None) -> None:
-        self._new_game(seed)
-        frames = self._let_rivals_play()
-        self._show(frames, status="Click the board, then play." if self._game.keys else "")
-
-    def _new_game(self, seed: int | None) -> None:
-        if seed is None:
-            seed = secrets.randbelow(RANDOM_SEEDS)
-        self._episode = Episode(self._game, seed, max_moves=0)
-        self._rngs = [agent_generator(seed, seat) for seat in range(self._game.players)]
-        self._moves: list[Move] = []
-        self._aimed: Any = None  # the action that "drop" or "pick" would play
-        self._note = ""  # any lines to show under the controls
-
-    def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
-        if message.get("restart"):
-            self._start(seed=None)
-        elif self._episode.over:
+    def _act(self, message: dict[str, Any]) -> None:
+        control = message.get("play")
+        if self._aim is None:
+            if control is not None:
+                self._play_by_name(control)
             return
-        elif self._aimed is not None:
-            self._aim_or_play(message.get("x"), message.get("y", 0), message.get("play"))
-        elif message.get("play"):
-            self._play_by_name(message["play"])
+        if "x" in message:
+            x = float(message["x"])
+            y = float(message.get("y", 0))
+            self._move_aim(self._game.aim_at(self.state, self._aim.action, x, y))
+        if control in pad.PLAYS:
+            self._play(self._aim.action)
+        elif control is not None:
+            self._move_aim(self._game.aim(self.state, self._aim.action, control))
 
-    def _aim_or_play(self, x: float | None, y: float, control: str | None) -> None:
-        if x is not None:
-            self._show(aim_by=(float(x), float(y)))
-        elif control not in PLAYS:
-            self._show(aim_by=control)
-        if control in PLAYS:
-            self._play(self._aimed)
+    def _move_aim(self, aim: Aim | None) -> None:
+        if aim is None or self._aim is None:
+            return
+        has_moved = aim.action != self._aim.action
+        if has_moved and self._status == self._refusal:
+            self._status = ""
+        self._aim = aim
+        if self._advice is not None and has_moved:
+            self._say_advice()
+
+    def _follows_advice(self) -> bool:
+        return self._aim is not None and self._aim.action == self._advice
+
+    def _where_advice_is(self) -> str:
+        if self._aim is None:
+            return ""
+        return AIMED_AT_ADVICE if self._follows_advice() else AIMED_ELSEWHERE
+
+    def _take_advice(self, action: Any) -> None:
+        if self._aim is None:
+            return
+        aim = self._game.aim(self.state, action, None)
+        is_on_target = aim is not None and aim.action == action
+        self._aim = aim if is_on_target else Aim(action, self._aim.scene)
 
     def _play_by_name(self, name: str) -> None:
-        legal = {str(action): action for action in self._game.actions(self.state)}
-        if name in legal:
-            self._play(legal[name])
-        else:
-            self._refuse(name)
-
-    def _play(self, action: Any) -> None:
-        """Make the person's move, and then the rivals' moves."""
-        try:
-            action = self._game.legal(self.state, action)
-        except IllegalAction:
-            self._refuse(action)
-            return
-        frames = self._move(SEAT, action)
-        frames += self._let_rivals_play()
-        status = ""
-        if self._episode.over:
-            status = f"Game over. {self._first_place()}{self._on_finish(self.replay)}"
-        self._show(frames, status)
+        actions = [*self._game.keys, *self._game.actions(self.state)]
+        by_name = {str(action): action for action in actions}
+        if name in by_name:
+            self._play(by_name[name])
 
     def _refuse(self, action: Any) -> None:
-        status = f"{action} is not possible here."
+        super()._refuse(action)
         legal = self._game.actions(self.state)
         if len(legal) == 1 and self._game.keys.get(legal[0]):
             key = self._game.keys[legal[0]][0]
-            status += f" Press {KEY_NAMES.get(key, key)} for {legal[0]}."
-        self._show(status=status)
+            self._status += f" Press {pad.key_name(key)} for {legal[0]}."
+        self._refusal = self._status
 
-    def _move(self, seat: int, action: Any) -> list[Scene]:
-        """Make and record one seat's move, and return its frames as the person sees them."""
-        before = self._episode.state
-        key = next_move_key(self._episode)
-        state, reward = self._episode.step(action)
-        self._moves.append(Move(seat, self._game.legal(before, action), reward, {}, state))
-        return list(self._game.frames_for(before, action, key, SEAT))
+    def _show_own_move(self, step: Step) -> None:
+        self._show()
 
-    def _let_rivals_play(self) -> list[Scene]:
-        """Play the other seats until it is the person's turn, and return their frames."""
-        game = self._game
-        frames: list[Scene] = []
-        while self._rival and not self._episode.over:
-            state = self._episode.state
-            seat = game.player(state)
-            if seat == SEAT:
-                break
-            choice = self._rival(game, game.view(state, seat), self._rngs[seat])
-            frames += self._move(seat, action_of(choice))
-        return frames
+    def _resting_scene(self) -> Scene:
+        """The position, with the agent's advice or the person's aim."""
+        if self.hand.over or self.hand.rival_is_to_move:
+            return self._picture()
+        if self._aimed_in != self._position:
+            aimed = self._aim.action if self._aim else None
+            self._aim = self._game.aim(self.state, aimed, None)
+            self._aimed_in = self._position
+            self._aims = self._aim is not None
+        if self._advice is not None and (self._aim is None or self._follows_advice()):
+            return self._game.marked_picture(self.state, self._advice)
+        return self._aim.scene if self._aim else self._picture()
 
-    def _first_place(self) -> str:
-        """The sentence that names the winners, in a game of several players."""
-        winners = self._game.winners(self._episode.state) if self._rival else []
-        if not winners:
-            return ""
-        if len(winners) == self._game.players:
-            return "It is a draw. "
-        names = ["you" if seat == SEAT else f"seat {seat}" for seat in winners]
-        return f"First place: {' and '.join(names)}. "
+    def _measures(self) -> list[str]:
+        if self._game.headline == "win":  # its score says nothing until the end
+            side = self.hand.side_of(SEAT)
+            return [f"You are {side}" if side else "You", f"against {self.hand.rival_name}"]
+        return super()._measures()
 
-    def _aim(self, aim_by: str | Point | None) -> Aim | None:
-        if isinstance(aim_by, tuple):
-            return self._game.aim_at(self.state, self._aimed, *aim_by)
-        return self._game.aim(self.state, self._aimed, aim_by)
+    def _new_frames(self) -> list[Scene]:
+        steps = self.hand.steps[self._animated :]
+        self._animated = len(self.hand.steps)
+        return self.hand.frames(steps)
 
-    def _show(
-        self, frames: Sequence[Scene] = (), status: str = "", aim_by: str | Point | None = None
-    ) -> None:
-        """Have the browser play `frames`, and then rest on the position and any aim.
-
-        `aim_by` moves the aim first. It is a control, or the mouse's (x, y).
-        """
+    def _contents(self) -> dict[str, Any]:
         game = self._game
         state = self.state
-        legal = game.actions(state)
-        aim = self._aim(aim_by) if legal else None
-        aiming = aim is not None
-        self._aimed, resting = aim or (None, self._picture())
-
-        scores = game.scores(state)
-        score = scores[SEAT] if scores else self._episode.score
-        controls = game.keys or dict.fromkeys(legal, ())
-        buttons = [
-            {"label": str(control), "keys": list(keys), "legal": aiming or control in legal}
-            for control, keys in controls.items()
-        ]
+        resting = self._resting_scene()
+        legal = () if self.hand.rival_is_to_move else game.actions(state)
         atlas = Atlas()
-        self.view = {
-            "frames": [atlas.add(frame) for frame in frames],
+        return {
+            "frames": [atlas.add(frame) for frame in self._new_frames()],
             "resting": atlas.add(resting),
             "atlas": atlas.data(),
             "text": resting.text,
-            "score": figure(score),
-            "moves": sum(move.seat == SEAT for move in self._moves),
-            "status": status,
-            "note": self._note,
-            "wide": self.wide,
-            "aims": aiming,
-            "help": _help(game.keys, aiming),
-            "buttons": buttons,
+            "aims": self._aims and not self.hand.over,
+            "aimed": self._aim_in_words(),
+            "follows_advice": self._follows_advice(),
+            "keyed": bool(game.keys),
+            "help": pad.help_for(game, self._aims),
+            "buttons": pad.buttons(game, state, legal, self._aims),
         }
 
-
-def _help(keys_by_control: Mapping[Any, Sequence[str]], aiming: bool) -> str:
-    """The line that tells a person which keys to press, and whether the mouse works."""
-    if not keys_by_control:
-        return ""
-    layouts = []  # every control's first key, then every control's second key
-    for keys in zip(*keys_by_control.values(), strict=False):
-        layouts.append(" ".join(KEY_NAMES.get(key, key) for key in keys))
-    text = f"Keys: {' or '.join(layouts)}."
-    for control in PLAYS:
-        if aiming and control in keys_by_control:
-            text += f" Or point, and click to {control}."
-    return text
+    def _aim_in_words(self) -> str:
+        """Where the aim is, for a screen reader."""
+        if self._aim is None or self.hand.over or self.hand.rival_is_to_move:
+            return ""
+        if self._aim.action not in self._game.actions(self.state):
+            return self._game.why_illegal(self.state, self._aim.action)
+        return self._game.action_in_words(self.state, self._aim.action)

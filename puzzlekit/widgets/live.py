@@ -8,20 +8,26 @@ import traitlets
 
 from puzzlekit.arena.episode import Episode
 from puzzlekit.core.keys import MOVE, derive
-from puzzlekit.draw.live import announce
 from puzzlekit.draw.markup import Html
 from puzzlekit.draw.pages import asset
 from puzzlekit.draw.scene import Scene, picture
+from puzzlekit.draw.stills import display_with_still
 from puzzlekit.game import Choice
 
 
-def script(name: str) -> str:
-    """The JavaScript of a widget: the functions that all views share, and then its own file."""
-    return asset("stage.js") + _own_file(name)
+def script(*names: str) -> str:
+    """The JavaScript of a widget: the functions that all views share, and then its own files."""
+    return asset("stage.js", "keys.js", "reveal.js", "connection.js") + _own_files(*names)
 
 
-def _own_file(name: str) -> str:
-    return (resources.files(__package__) / name).read_text(encoding="utf-8")
+def style(*names: str) -> str:
+    """The CSS of a widget: the rules that all views share, and then its own files."""
+    return asset("views.css", "connection.css") + _own_files(*names)
+
+
+def _own_files(*names: str) -> str:
+    folder = resources.files(__package__)
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def action_of(choice: Any) -> Any:
@@ -37,7 +43,8 @@ def next_move_key(episode: Episode) -> int:
 class LiveWidget(anywidget.AnyWidget):
     """A widget whose game is in Python. The browser shows `view`, and sends back messages."""
 
-    _css = asset("views.css") + _own_file("live.css")
+    _css = style()
+    _still_note = "Run the cell to play this board."
 
     view = traitlets.Dict().tag(sync=True)
 
@@ -50,12 +57,5 @@ class LiveWidget(anywidget.AnyWidget):
         return picture(self.state)
 
     def _ipython_display_(self) -> None:
-        """A saved widget cannot come back, so a picture goes beside it. The live one hides it."""
-        from IPython.display import display
-
-        self.add_class("pk-with-still")  # a board inside another widget has no still to hide
-        data, metadata = self._repr_mimebundle_() or ({}, {})
-        display({**data, "text/plain": "<A board to play>"}, metadata=metadata, raw=True)
         scene = self._picture()
-        note = "<div>Run the cell to play this board.</div>"
-        announce(Html(f'<div class="pk-still">{scene.img()}{note}</div>', scene.text))
+        display_with_still(self, Html(scene.img(), scene.text), self._still_note)

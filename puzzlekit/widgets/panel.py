@@ -13,7 +13,7 @@ from puzzlekit.core.errors import PuzzlekitError, number, whole
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Atlas, Scene, picture
 from puzzlekit.game import Agent, AnyGame
-from puzzlekit.widgets.live import LiveWidget, action_of, next_move_key, script
+from puzzlekit.widgets.live import LiveWidget, action_of, next_move_key, script, style
 
 MOST_MOVES_AT_ONCE = 50
 GAMES_LISTED = 6
@@ -23,6 +23,8 @@ class SliderPanel(LiveWidget):
     """A game beside a slider for each weight. `.weights` follows the sliders, and moves them."""
 
     _esm = script("panel.js")
+    _css = style("panel.css")
+    _still_note = "Run the cell to move the sliders and watch the agent play."
 
     weights = traitlets.Dict().tag(sync=True)
 
@@ -55,13 +57,14 @@ class SliderPanel(LiveWidget):
     @property
     def state(self) -> Any:
         """The position that is on show."""
-        return self._episode.state
+        return self._decorated
 
     def _weighted_agent(self, weights: dict[str, float]) -> Agent:
         return self._game.agent("weighted", weights=weights)
 
     def _start(self, seed: int) -> None:
         self._episode = Episode(self._game, seed, max_moves=0)
+        self._decorated = self._episode.state  # the agent is given only the episode's plain state
         self._show()
 
     def _receive(self, widget: object, message: dict[str, Any], buffers: object) -> None:
@@ -75,14 +78,18 @@ class SliderPanel(LiveWidget):
 
     def _play(self, moves: int) -> None:
         """Play some moves by the present weights. Only a single move is shown in motion."""
+        game = self._game
         episode = self._episode
         agent = self._agent_for(dict(self.weights))
         frames: Sequence[Scene] = ()
         for _ in range(moves):
-            action = action_of(agent(self._game, episode.state, episode.rng))
+            choice = agent(game, episode.state, episode.rng)
+            action = game.legal(episode.state, action_of(choice))
+            key = next_move_key(episode)
             if moves == 1:
-                frames = self._game.frames(episode.state, action, next_move_key(episode))
+                frames = game.frames(self._decorated, action, key)
             episode.step(action)
+            self._decorated = game.decorated(self._decorated, action, key, episode.state)
             if episode.over:
                 self._finished.append(figure(episode.headline()))
                 break
@@ -92,8 +99,12 @@ class SliderPanel(LiveWidget):
         """Have the browser play `frames`; or, if there are none, show the position."""
         frames = frames or [picture(self.state)]
         status = problem
-        if self._finished and not problem:
-            status = "Finished games: " + " · ".join(self._finished[-GAMES_LISTED:])
+        if self._episode.over:
+            status = f"Game over. {self._game.why_over(self.state)}".strip()
+        finished = ""
+        if self._finished:
+            listed = " · ".join(self._finished[-GAMES_LISTED:])
+            finished = f"{self._game.headline.capitalize()} in the last games: {listed}"
         atlas = Atlas()
         self.view = {
             "frames": [atlas.add(frame) for frame in frames],
@@ -103,6 +114,7 @@ class SliderPanel(LiveWidget):
             "moves": self._episode.moves,
             "over": self._episode.over,
             "status": status,
+            "finished": finished,
             "failed": bool(problem),
             "serial": self.view.get("serial", 0) + 1,  # a view that is unchanged is not sent
         }

@@ -1,10 +1,7 @@
 """A board on which a person chooses the moves, while their own `update` learns Q from them."""
 
 import inspect
-import sysconfig
-import traceback
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from puzzlekit.agents.table import Table
@@ -12,22 +9,21 @@ from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import AnyGame
-from puzzlekit.widgets.board import SEAT, BoardWidget
+from puzzlekit.widgets.board import BoardWidget
+from puzzlekit.widgets.failures import explain
+from puzzlekit.widgets.hand_game import HandGame
+from puzzlekit.widgets.history import Step
 
 Update: TypeAlias = Callable[[Any, Any, float, Any], object]
 
 SIGNATURE = "update(state, action, reward, next_state)"
-LIBRARY_FOLDERS = (
-    str(Path(__file__).parents[1]),
-    sysconfig.get_path("stdlib"),
-    sysconfig.get_path("purelib"),
-)
 
 
 class SteeringWidget(BoardWidget):
     """Calls `update` after each move, and draws Q. When a game ends, the next one starts."""
 
-    wide = True
+    offers_advice = False
+    _still_note = "Run the cell to steer through this maze."
 
     def __init__(
         self, game: AnyGame, Q: Mapping[Any, float], update: Update, seed: int | None
@@ -40,7 +36,7 @@ class SteeringWidget(BoardWidget):
         self._draw_q(Q, None)  # which refuses a table that it cannot draw
         self._q = Q
         self._learn = update
-        super().__init__(game, seed, on_finish=lambda replay: "")
+        super().__init__(HandGame(game, seed))
 
     def _picture(self) -> Scene:
         try:
@@ -49,28 +45,36 @@ class SteeringWidget(BoardWidget):
             self._note = f"Q cannot be drawn. {error}"
             return self._draw_q({}, self.state)
 
-    def _play(self, action: Any) -> None:
-        state = self.state
+    def _new_frames(self) -> list[Scene]:
+        return []  # the game's own frames would hide Q
+
+    def _play(self, action: Any) -> list[Step]:
+        steps = super()._play(action)
+        if steps:
+            self._learn_from(steps[0])
+        return steps
+
+    def _learn_from(self, step: Step) -> None:
+        state, next_state = self.hand.states[-2:]
+        action = step.action
+        reward = step.reward
         old_value = self._value(state, action)
-        self._move(SEAT, action)
-        next_state = self.state
-        reward = self._moves[-1].reward
 
-        status = f"{action}: reward {figure(reward)}"
-        if self._episode.over:
-            status = f"Score {figure(self._episode.score)}. Back to the start."
-            self._new_game(self._episode.seed + 1)
+        self._status = f"{action}: reward {figure(reward)}"
+        if self.hand.over:
+            self._status = f"That episode scored {figure(self.hand.score)}. A new one begins."
+            self.hand.restart(self.hand.seed + 1)
 
-        call = f"update({state!r}, {action!r}, {figure(reward)}, {next_state!r})"
+        name = _name_of(self._learn)
+        call = f"{name}({state!r}, {action!r}, {figure(reward)}, {next_state!r})"
         try:
             self._learn(state, action, reward, next_state)
         except Exception as error:
-            status = "Your update raised an error."
-            self._note = f"{_explain(error)}\n\nThe call was:\n{call}"
+            self._status = "Your update raised an error."
+            self._note = f"{explain(error)}\n\nThe call was:\n{call}"
         else:
             change = _change(old_value, self._value(state, action))
             self._note = f"{call}\n\n{self._luck(state, action, next_state)}{change}"
-        self._show(status=status)
 
     def _value(self, state: Any, action: Any) -> float:
         """Q[state, action], read in a way that adds no key to a defaultdict."""
@@ -102,23 +106,13 @@ def _check_update(update: Update) -> None:
         ) from None
 
 
+def _name_of(update: Update) -> str:
+    """The name of the learner's function. A lambda has none."""
+    name = getattr(update, "__name__", "")
+    return name if name.isidentifier() else "update"
+
+
 def _change(old_value: float, new_value: float) -> str:
     if new_value == old_value:
         return f"Q[state, action] stays at {figure(old_value)}."
     return f"Q[state, action] went from {figure(old_value)} to {figure(new_value)}."
-
-
-def _explain(error: Exception) -> str:
-    """The error, and the last line of the learner's own code that led to it."""
-    text = "".join(traceback.format_exception_only(error)).strip()
-    frames = traceback.extract_tb(error.__traceback__)
-    own_frames = [frame for frame in frames if _is_the_learners(frame.filename)]
-    if not own_frames:
-        return text
-    frame = own_frames[-1]
-    return f"{text}\n\nIt was in {frame.name}, at line {frame.lineno}:\n{frame.line}"
-
-
-def _is_the_learners(filename: str) -> bool:
-    path = Path(filename)
-    return not any(path.is_relative_to(folder) for folder in LIBRARY_FOLDERS)

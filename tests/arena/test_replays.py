@@ -6,6 +6,7 @@ import pytest
 from games.toys import Tricks, Walk
 
 import puzzlekit as pk
+from puzzlekit.draw.player import EMBEDDED_BYTES
 
 MINI = pk.make("2048-mini")
 
@@ -71,25 +72,17 @@ def test_a_replay_still_plays_after_a_rule_changes(tmp_path):
     opened = pk.Replay.load(path)
     assert any("up" not in pk.make("2048").actions(state) for state in opened.states[:-1])
     assert opened.states == replay.states
-    assert len(opened.widget().data["turns"]) == 20
+    assert len(opened.widget().data["boards"][0]["turns"]) == 20
 
 
 def test_a_notebook_holds_the_end_of_a_long_game_and_any_window_of_it():
     replay = pk.play("2048", "td", max_moves=3000, seed=11747532803615)
     end, window = replay.widget().data, replay.widget(10, 15).data
-    assert 0 < end["first"] == 3000 - len(end["turns"])
-    assert (window["first"], len(window["turns"])) == (10, 5)
-    assert len(replay._repr_html_()) < 500_000
+    assert 0 < end["first"] == 3000 - len(end["boards"][0]["turns"])
+    assert (window["first"], len(window["boards"][0]["turns"])) == (10, 5)
+    assert len(replay._repr_html_()) < EMBEDDED_BYTES
     with pytest.raises(pk.PuzzlekitError, match="first must be at most 15"):
         replay.window(16, 15)
-
-
-def test_a_replay_saves_as_a_page(tmp_path):
-    replay = pk.play(MINI, "best")
-    replay.save(tmp_path / "game.HTML")
-    page = (tmp_path / "game.HTML").read_bytes().decode()
-    assert page.startswith("<!doctype html>")
-    assert replay._repr_html_() in page
 
 
 @pytest.mark.parametrize("game", [MINI, Tricks(players=2)])

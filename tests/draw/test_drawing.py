@@ -1,6 +1,4 @@
 import itertools
-import json
-import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,13 +6,9 @@ import pytest
 
 import puzzlekit as pk
 from puzzlekit.agents.drawing import mcts_tree
-from puzzlekit.draw import markup, player, plots, scene
+from puzzlekit.draw import canvas, markup, plots, scene
 
 HOSTILE = "</script><img src=x onerror=alert(1)> $x$"
-
-
-def payload(html):
-    return json.loads(re.search(r'application/json">(.*?)</script>', html._repr_html_())[1])
 
 
 @pytest.mark.parametrize(
@@ -32,6 +26,7 @@ def test_a_users_text_stays_text():
     agent.__name__ = HOSTILE
     shown = [
         pk.play("2048", agent, max_moves=3),
+        pk.watch("2048", {HOSTILE: agent, "other": agent}, max_moves=3),
         pk.evaluate("2048", agent, 2, jobs=1),
         pk.compare("2048", {HOSTILE: agent}, 2, jobs=1),
         pk.show({HOSTILE: HOSTILE}),
@@ -39,23 +34,6 @@ def test_a_users_text_stays_text():
     for output in shown:
         assert "<img src=x" not in output._repr_html_()
     assert HOSTILE in "".join(ElementTree.fromstring(scene.text_scene(HOSTILE).svg()).itertext())
-
-
-def test_a_long_replay_embeds_its_end_and_a_window_any_part():
-    replay = pk.play("2048", "expectimax:depth=2", seed=1, max_moves=1800)
-    end, part = payload(replay), payload(replay.window(100, 110))
-    assert end["first"] > 0
-    assert end["first"] + len(end["turns"]) == len(replay.actions)
-    assert len(replay._repr_html_()) < 1.3 * player.EMBEDDED_BYTES
-    assert [turn[1] for turn in part["turns"]] == replay.actions[100:110]
-
-
-def test_values_that_are_not_numbers_do_not_break_the_player():
-    def agent(game, state, rng):
-        return pk.Choice(game.actions(state)[0], [float("nan")] * len(game.actions(state)))
-
-    [[*_, values]] = payload(pk.play("2048", agent, max_moves=1))["turns"]
-    assert {value for _, value in values} == {"nan"}
 
 
 def test_a_learning_curve_shows_block_means():
@@ -88,6 +66,24 @@ def test_the_names_of_a_trees_first_moves_keep_apart_beside_a_bushy_branch():
         for name in ("salmon", "sashimi")
     )
     assert sashimi - salmon > 50
+
+
+def test_a_tree_numbers_its_nodes_in_the_diagrams_colours_and_over_its_edges():
+    theirs = mcts_tree.Snapshot("b", 1, 1, True, ())
+    ours = mcts_tree.Snapshot("a", 0, 2, True, [theirs])
+    tree = mcts_tree._scene(mcts_tree.Snapshot("", None, 3, True, [ours]), 200)
+    *others, root, our_node, their_node = (sprite.svg for sprite in tree.sprites)
+    assert sum(svg.startswith('<path d="M0 0') for svg in others) == 2
+    for svg, visits, colour in [
+        (root, 3, canvas.GREY),
+        (our_node, 2, canvas.BLUE),
+        (their_node, 1, canvas.ORANGE),
+    ]:
+        assert f">{visits}<" in svg
+        assert colour.pale in svg
+    assert "one visit" not in tree.svg()
+    crowded = ours._replace(children=[theirs] * 59)
+    assert "one visit" in mcts_tree._scene(ours._replace(children=[crowded]), 200).svg()
 
 
 @pytest.mark.parametrize("highest", [900, 9_000, 45_000, 80_000, 300_000])

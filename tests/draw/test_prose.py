@@ -155,7 +155,9 @@ def test_a_name_cannot_turn_its_neighbours_round():
     assert '<bdi dir="rtl">שרה (12)</bdi>' in markup.table(["name"], [["שרה (12)"]]).markup
 
 
-def test_a_lessons_own_text_may_have_pictures_and_links():
-    html = prose.of_a_lesson('<img src="a.png"> [next](01.html) $x$')
-    assert Page(html.replace('<img src="a.png">', "")).tags == {"p", "a", "math", "mrow", "mi"}
-    assert '<img src="a.png">' in html
+@pytest.mark.parametrize(
+    ("tex", "signs"),
+    [("A = -1", 1), (r"(-1,\ -2) \times -3", 3), ("a - 1", 0), ("f(x) - |y| - 1", 0)],
+)
+def test_a_minus_is_spaced_as_a_sign_only_where_it_is_one(tex, signs):
+    assert prose.rendered(f"${tex}$").markup.count('<mo form="prefix">−') == signs

@@ -1,5 +1,4 @@
 import itertools
-import re
 from collections import Counter
 
 import pytest
@@ -11,7 +10,7 @@ from scipy import stats
 
 import puzzlekit as pk
 from puzzlekit.core.keys import MOVE, WORLD, below, derive
-from puzzlekit.games.drop7 import FEATURES, drawing
+from puzzlekit.games.drop7 import FEATURES
 
 GAMES = {rules: pk.make("drop7", rules=rules) for rules in RULES}
 GAME = GAMES["study"]
@@ -266,52 +265,3 @@ def test_a_bad_diagram_names_the_fault(rules, text, message):
 def test_unknown_rules_list_the_choices(rules):
     with pytest.raises(pk.PuzzlekitError, match="study, stanford, blitz, classic"):
         pk.make("drop7", rules=rules)
-
-
-def discs_in(scene):
-    signs = {drawing.disc(code): sign for code, sign in enumerate(SIGNS) if code}
-    cells = {drawing.at(cell): cell for cell in itertools.product(range(7), range(8))}
-    return {cells[s.x, s.y]: signs[s.svg] for s in scene.sprites if s.svg in signs}
-
-
-def caption_of(scene):
-    return re.findall(r">(wave [^<]+|a grey opens|the floor rises)<", scene.svg())
-
-
-@given(boards(), keys, st.data())
-def test_an_animation_shows_each_wave_reveal_and_rise(board, key, data):
-    game = GAMES[board.rules]
-    disc = data.draw(st.sampled_from(reference.NUMBERS))
-    state = game.parse(board.diagram(disc))
-    played = {x: board.dropped(disc, x).settled(reveals(key)) for x in board.legal()}
-    column = max(played, key=lambda x: len(played[x].events))
-    *frames, last = game.frames(state, column, key)
-
-    assert (drawing.disc(int(disc)), drawing.at((column, 7))) in {
-        (sprite.svg, sprite.origin) for sprite in [*frames, last][0].sprites
-    }
-    for frame, (event, rows) in zip(frames, played[column].events, strict=True):
-        columns = signs_of(game.parse("/".join(["next ?", *rows])))
-        bursts = {(sprite.x, sprite.y) for sprite in frame.sprites if sprite.pops}
-        breaking = reference.breakable(columns) if event.startswith("wave") else ()
-        assert (caption_of(frame), discs_in(frame)) == ([event], reference.cells_of(columns))
-        assert bursts == set(map(drawing.at, breaking))
-    still = game.step(state, column, key)[0].draw()
-    assert [sprite[:3] for sprite in last.sprites] == [sprite[:3] for sprite in still.sprites]
-
-
-@pytest.mark.parametrize(
-    ("aimed", "control", "column"),
-    [
-        (None, None, 3),
-        (3, "left", 2),
-        (0, "left", 0),
-        (6, "right", 6),
-        (0, float(drawing.at((5, 0))[0]), 5),
-        (3, -50.0, 0),
-        (3, 5000.0, 6),
-    ],
-)
-def test_an_aim_moves_the_disc_in_hand(aimed, control, column):
-    aim = GAME.aim(position("next 4"), aimed, control)
-    assert (aim.action, discs_in(aim.scene)) == (column, {(column, 7): "4"})

@@ -210,3 +210,13 @@ def test_a_route_leaves_out_the_moves_that_stayed_in_place():
 def test_what_cannot_be_drawn_is_explained(method, argument, message):
     with pytest.raises(pk.PuzzlekitError, match=message):
         getattr(CLASSIC, method)(argument)
+
+
+@pytest.mark.parametrize(("pit_reward", "shown"), [(-10, "−10"), (-100, "−100"), (2.5, "+2.5")])
+def test_every_picture_of_a_pit_shows_the_reward_of_its_own_maze(pit_reward, shown):
+    maze = pk.make("maze", pit_reward=pit_reward)
+    start = maze.state_at(2, 0)
+    scenes = [start.draw(), maze.marked_picture(start, "up"), *maze.frames(start, "up", 0)]
+    scenes += [maze.draw_policy({start: "up"}), maze.draw_path([start])]
+    assert all(f">{shown}</text>" in scene.svg() for scene in scenes)
+    assert start == pk.make("maze").state_at(2, 0)

@@ -224,11 +224,11 @@ def test_a_bad_diagram_is_refused_with_its_cause(text, cause):
 
 def test_one_seats_replay_holds_no_other_seats_secret():
     replay = pk.play(FOUR, "dps", 1, against="dps")
-    reel, view = replay.seen_by(2)._reel(), FOUR.view
+    reel, view = replay.seen_by(2).film().reel(), FOUR.view
     for number in range(reel.length):
         turn = reel.turn(number)
-        assert turn.frames[-1].text == str(view(replay.states[number + 1], 2))
-        assert all("hand" not in frame.text for frame in turn.frames[:-1])
+        assert turn.frames()[-1].text == str(view(replay.states[number + 1], 2))
+        assert all("hand" not in frame.text for frame in turn.frames()[:-1])
         assert (turn.action == "out of sight") == (number % 4 != 2)
         assert not (turn.values and number % 4 != 2)
-    assert "?" not in replay._reel().turn(0).frames[-1].text
+    assert "?" not in replay.film().reel().turn(0).frames()[-1].text

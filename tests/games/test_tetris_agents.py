@@ -13,7 +13,7 @@ import puzzlekit as pk
 from puzzlekit.agents.weights import Weights
 from puzzlekit.arena.runner import Stop
 from puzzlekit.core.keys import game_seeds
-from puzzlekit.draw.player import LOSING
+from puzzlekit.draw.curve import LOSING
 from puzzlekit.games.tetris import FEATURES, Tetris, agents, features
 
 GAME, LOW = pk.make("tetris"), pk.make("tetris", height=6)

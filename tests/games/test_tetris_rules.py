@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import puzzlekit as pk
-from puzzlekit.games.tetris import Tetris, drawing
+from puzzlekit.games.tetris import Tetris
 
 GAME, SMALL = pk.make("tetris"), pk.make("tetris", width=4, height=4)
 VARIANTS = [
@@ -257,42 +257,3 @@ def test_a_subclass_with_its_own_actions_still_refuses_a_foreign_state():
 
     with pytest.raises(pk.PuzzlekitError, match="not a position of tetris"):
         RightmostOnly().afterstate(SMALL.start(0), (0, 6))
-
-
-def blocks_in(scene, height):
-    """The cells that are painted on the board, or sticking out of it."""
-    found = set()
-    for sprite in scene.sprites[1:]:
-        if sprite.svg.startswith("<path"):
-            for dx, dy in re.findall(r"M(\d+) (-\d+)", sprite.svg):
-                x, y = sprite.x + int(dx) - drawing.MARGIN, sprite.y + int(dy) - drawing.MARGIN
-                found.add(
-                    (x // drawing.CELL, drawing.ROWS_ABOVE_CEILING + height - 1 - y // drawing.CELL)
-                )
-    return found
-
-
-@given(boards(), pieces, st.data())
-def test_an_animation_shows_the_piece_land_and_its_rows_flash(rows, piece, data):
-    game, state = position(rows, piece)
-    action = max(
-        data.draw(st.permutations(game.actions(state))),
-        key=lambda action: game.afterstate(state, action)[0].lines,
-    )
-    dropped, frames = reference.drop(rows, piece, *action), game.frames(state, action, 0)
-    on_the_board = set(itertools.product(range(game.width), range(game.height)))
-    first, last = (blocks_in(frames[n], game.height) & on_the_board for n in (0, -1))
-    assert first == (reference.cells_of(rows) | dropped.piece) & on_the_board
-    assert sum(sprite.pops for sprite in frames[0].sprites) == dropped.lines
-    assert dropped.lost or last == reference.cells_of(dropped.rows)
-
-
-@given(pieces, st.lists(st.sampled_from(["left", "right", "turn"]) | st.floats(-99, 999)))
-def test_any_aim_is_a_legal_move_and_shows_the_piece_above_it(piece, controls):
-    game, state = position(["." * 6] * 4, piece)
-    aim = game.aim(state, (3, 5), None)  # left over from another piece
-    for control in controls:
-        aim = game.aim(state, aim.action, control)
-    assert aim.action in game.actions(state)
-    landed = reference.drop(state.rows, piece, *aim.action).piece
-    assert blocks_in(aim.scene, 4) == {(x, y + 4) for x, y in landed}

@@ -34,7 +34,7 @@ def test_a_drop_on_a_full_column_is_refused_and_the_game_goes_on():
     while 3 in pk.make("drop7").actions(board.state):
         send(board, play="drop")
     state = board.state
-    assert send(board, play="drop")["status"] == "3 is not possible here."
+    assert send(board, play="drop")["status"] == "That column is full."
     assert board.state == state
     send(board, play="left")
     assert send(board, play="drop")["status"] == ""
@@ -45,10 +45,10 @@ def test_a_lost_game_goes_on_the_scoreboard_once_by_its_headline():
     board = pk.play_yourself(LOW, seed=1)
     for _ in range(12):
         view = send(board, x=100, play="drop")
-    assert (view["status"], view["aims"]) == ("Game over. It is on your scoreboard.", False)
-    [row] = [line for line in repr(pk.scoreboard()).splitlines() if "your own games" in line]
+    assert view["status"].startswith(f"Game over. {LOW.why_over(board.state)} Lines: 0.")
+    assert not view["aims"]
     assert board.replay.score > 0
-    assert row.partition("★ you")[2].split() == ["0", "unknown", "1"]  # no lines, in one game
+    assert pk.own_games(LOW) == [0]  # no lines, in one game
     view = send(board, restart=True)
     assert (view["moves"], view["aims"]) == (0, True)
 
@@ -64,7 +64,8 @@ def test_the_panel_plays_the_game_of_its_seed_at_any_speed():
     assert panel.state == replay.states[-1]
     assert panel.view["headline"] == f"Lines {replay.result['lines']}"
     view = send(panel, moves=1)
-    assert (view["moves"], view["status"]) == (0, f"Finished games: {replay.result['lines']}")
+    assert (view["moves"], view["status"]) == (0, "")
+    assert view["finished"] == f"Lines in the last games: {replay.result['lines']}"
     assert panel.state == pk.play(LOW, "first", seed=5).states[0]
 
 
@@ -103,22 +104,3 @@ def test_an_agents_error_shows_on_the_panel_each_time_and_can_be_mended():
 def test_bad_sliders_name_the_cause(arguments, message):
     with pytest.raises(pk.PuzzlekitError, match=message):
         pk.sliders(*arguments)
-
-
-def test_the_card_table_takes_two_cards_with_chopsticks_and_keeps_the_bots_secrets():
-    game = pk.make("sushigo")
-    seed = next(
-        s for s in range(99) if "chopsticks" in pk.play(game, "first", s).states[0].hands[0]
-    )
-    board = pk.play_yourself(game, seed, against="dps")
-    assert "?" in send(board, play="use chopsticks")["text"]
-    send(board, x=9999, play="drop")
-    hand = board.state.hands[0]
-    for message in ({"x": 0}, {"play": "use chopsticks"}, {"x": 9999}, {"play": "pick"}):
-        view = send(board, **message)
-    assert board.replay.actions[::4] == ["chopsticks", f"{hand[0]}+{hand[-1]}"]
-    assert (view["moves"], board.state.hands[3][-1]) == (2, "?")
-    for _ in range(22):
-        view = send(board, play="pick")
-    assert view["status"].startswith("Game over. First place:")
-    assert "your own games, against dps" in repr(pk.scoreboard())

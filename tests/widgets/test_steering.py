@@ -36,7 +36,7 @@ def test_update_gets_each_move_and_q_is_kept_over_games():
         (MIDDLE, "right", -1, EXIT),
         (EXIT, "exit", 10, finished),
     ]
-    assert (board.state, view["status"]) == (START, "Score 8. Back to the start.")
+    assert (board.state, view["status"]) == (START, "That episode scored 8. A new one begins.")
     view = press(board, "right", "right")
     assert "went from -1 to 9" in view["note"]
     assert view["text"] == MAZE.draw_q(Q, EXIT).text
@@ -48,7 +48,7 @@ def test_a_move_that_is_not_possible_teaches_nothing_and_names_the_key():
     board = pk.steer(MAZE, {}, lambda state, action, reward, next_state: actions.append(action))
     view = press(board, "exit", "right", "right", "up")
     assert actions == ["right", "right"]
-    assert view["status"] == "up is not possible here. Press Enter for exit."
+    assert view["status"] == f"{MAZE.why_illegal(EXIT, 'up')} Press Enter for exit."
 
 
 def test_one_seed_gives_the_same_slips_in_every_game():
@@ -121,5 +121,10 @@ def test_a_maze_that_is_played_by_hand_goes_on_the_scoreboard():
 def test_a_full_board_of_four_is_called_a_draw():
     game = pk.make("four", width=4, height=1, connect=3)
     view = press(pk.play_yourself(game, against="first"), "drop", "right", "drop")
-    assert view["status"] == "Game over. It is a draw. It is on your scoreboard."
+    assert view["status"].startswith("Game over. The board is full, and nobody has 3 in a line.")
     assert pk.own_games(game) == [0.5]
+
+
+def test_the_note_names_the_learners_own_function():
+    assert press(pk.steer(MAZE, {}, learn_nothing), "right")["note"].startswith("learn_nothing(<")
+    assert press(pk.steer(MAZE, {}, lambda *_: None), "right")["note"].startswith("update(<")

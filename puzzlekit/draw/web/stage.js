@@ -14,18 +14,17 @@ function button(text, name, action) {
   return node;
 }
 
-// Jupyter would take these keys as commands: "d d" deletes the cell.
-function takeKeys(node, actionFor) {
-  node.tabIndex = 0;
-  node.setAttribute("data-lm-suppress-shortcuts", "true");
-  node.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    event.stopPropagation();
-    const action = actionFor(event);
-    if (!action) return;
-    event.preventDefault();
-    action();
-  });
+// Slides a sprite in from where it was, or makes it pop up, in a frame that lasts `ms`.
+function animateSprite(node, [, x, y, pops, fromX, fromY], ms, smooth) {
+  if (fromX !== undefined) {
+    const away = `translate(${fromX - x}px, ${fromY - y}px)`;
+    const quick = { duration: Math.min(0.6 * ms, 200), easing: "ease-out" };
+    node.animate({ transform: [away, "none"] }, smooth ? { duration: ms } : quick);
+  } else if (pops) {
+    const delay = smooth ? 0 : Math.min(0.55 * ms, 180);
+    const timing = { delay, duration: Math.min(ms - delay, 150), fill: "backwards" };
+    node.animate({ opacity: [0, 1], transform: ["scale(0.6)", "none"] }, timing);
+  }
 }
 
 function makeStage(scale = 1) {
@@ -38,25 +37,14 @@ function makeStage(scale = 1) {
 
   function draw(atlas, [width, height, , smooth, ...ids], ms) {
     const placed = ids.map((id) => atlas.placements[id]);
+    const markup = ([shape, x, y]) =>
+      `<g transform="translate(${x} ${y})"><g>${atlas.shapes[shape]}</g></g>`;
     svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     svg.setAttribute("font-family", atlas.font);
     svg.style.width = `${width * scale}px`;
-    svg.innerHTML = placed
-      .map(([shape, x, y]) => `<g transform="translate(${x} ${y})"><g>${atlas.shapes[shape]}</g></g>`)
-      .join("");
+    svg.innerHTML = placed.map(markup).join("");
     if (!ms || calm) return;
-    placed.forEach(([, x, y, pops, fromX, fromY], i) => {
-      const node = svg.children[i].firstChild;
-      if (fromX !== undefined) {
-        const away = `translate(${fromX - x}px, ${fromY - y}px)`;
-        const timing = smooth ? { duration: ms } : { duration: Math.min(0.6 * ms, 200), easing: "ease-out" };
-        node.animate({ transform: [away, "none"] }, timing);
-      } else if (pops) {
-        const delay = smooth ? 0 : Math.min(0.55 * ms, 180);
-        const timing = { delay, duration: Math.min(ms - delay, 150), fill: "backwards" };
-        node.animate({ opacity: [0, 1], transform: ["scale(0.6)", "none"] }, timing);
-      }
-    });
+    placed.forEach((sprite, i) => animateSprite(svg.children[i].firstChild, sprite, ms, smooth));
   }
 
   function advance() {
@@ -69,7 +57,8 @@ function makeStage(scale = 1) {
   // Returns how many milliseconds that takes.
   function show(atlas, frames, pace = 0) {
     clearTimeout(timer);
-    waiting = (pace ? frames : frames.slice(-1)).map((frame) => [atlas, frame, pace && frame[2] / pace]);
+    const shown = pace ? frames : frames.slice(-1);
+    waiting = shown.map((frame) => [atlas, frame, pace && frame[2] / pace]);
     const total = waiting.reduce((sum, [, , ms]) => sum + ms, 0);
     advance();
     return total;
@@ -83,10 +72,11 @@ function makeStage(scale = 1) {
   return { svg, show, settle };
 }
 
+// Replaces an output's still picture by what `mount` makes of its data (see pages.py).
 function upgrade(className, css, mount) {
   const own = document.currentScript?.closest(`.${className}`);
   for (const host of own ? [own] : document.querySelectorAll(`.${className}`)) {
-    const data = host.querySelector('script[type="application/json"]');
+    const data = host.querySelector('script[type="application/x-puzzlekit+json"]');
     if (!data) continue;
     host.replaceChildren(element("style", "", css));
     mount(host, JSON.parse(data.textContent));

@@ -14,6 +14,7 @@ function mount(host, { title, root, atlas }) {
       const [scene, label, value, , best] = branch;
       const stage = makeStage(Math.min(1, 104 / Math.max(scene[0], scene[1] * 0.7)));
       stage.show(atlas, [scene]);
+      stage.svg.setAttribute("aria-hidden", true); // the card has the label
       const card = button(stage.svg, `${label}: ${value}${best ? ", the best" : ""}`, () => {
         for (const other of cards) other.setAttribute("aria-pressed", other === card);
         open(depth, branch);
@@ -28,7 +29,8 @@ function mount(host, { title, root, atlas }) {
     if (cards.length) (cards[branches.findIndex((branch) => branch[4])] ?? cards[0]).click();
   }
 
-  const view = element("div", "pk-view pk-wide", element("div", "pk-faint", `${title} Click a board to open it.`), levels);
+  const help = element("div", "pk-faint", `${title} Click a board to open it.`);
+  const view = element("div", "pk-view pk-wide", help, levels);
   takeKeys(view, () => null);
   host.append(view);
   addLevel("", [root]);

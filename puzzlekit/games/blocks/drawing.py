@@ -25,7 +25,7 @@ BLOCK = "#9db0c6"
 FAINT = "#c3ccd8"
 WHITE = "#fff"
 GOLD = "#ffe05c"
-WARNING = "#ff8a65"
+WARNING = "#ffa588"
 PIECE_COLOURS = ("#56d3e9", "#ffab4a", "#7fdc84", "#cd8cf5", "#ff9ec4", "#6f9bff")
 
 LANDING_SECONDS = 0.16
@@ -117,6 +117,9 @@ def _side_panel(contents: Contents) -> list[Sprite]:
     else:
         status = label(f"{contents.turns_left} to go", 15, WHITE, bold=True)
     sprites = [Sprite(status, x, TOP + SIDE_HEIGHT - 8)]
+    if contents.is_stuck:
+        frame = _square(TRAY, f'fill="none" stroke="{WARNING}" stroke-width="3"')
+        sprites.append(Sprite(frame, x, _tray_y(0)))
     if contents.turns_left > 0:
         sprites.append(Sprite(_small_piece(setup, contents.piece, 20, TRAY - 8), x, _tray_y(0)))
     if contents.turns_left > 1:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.core.keys import Dice, Rng
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Aim, Game, foreign_state
+from puzzlekit.game import Aim, Game, foreign_state, plain_action
 from puzzlekit.games.blocks import diagram, drawing, rules
 from puzzlekit.games.blocks.rules import Cell, Placement, Setup
 from puzzlekit.games.blocks.state import Position, contents_of, is_stuck
@@ -52,6 +52,11 @@ class Blocks(Game[Position, Cell]):
         "right": ("ArrowRight", "d"),
         "drop": ("Enter", " "),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        **{direction: f"move the piece {direction}" for direction in STEPS},
+        "drop": "place the piece",
+    }
+    mouse_help: ClassVar[str] = "Point at a place, and click to put the piece there."
     agents: ClassVar[Mapping[str, str]] = {"best": "puzzlekit.games.blocks.agents:best"}
 
     def __post_init__(self) -> None:
@@ -146,6 +151,27 @@ class Blocks(Game[Position, Cell]):
         """For a person: put the middle of the piece under the mouse."""
         self.check_state(state)
         return self._aim(state, *drawing.corner_under(_piece_of(state), x, y))
+
+    def marked_picture(self, state: Position, action: Cell) -> Scene:
+        corner = self.legal(state, action)
+        return drawing.aiming(contents_of(state), corner)
+
+    def action_in_words(self, state: Position, action: Cell) -> str:
+        row, column = action
+        return f"row {row}, column {column}"
+
+    def why_illegal(self, state: Position, action: Any) -> str:
+        if not self.actions(state):
+            return "The game is over."
+        if plain_action(action) in list(self._placements[state.piece]):
+            return "The piece does not fit there, because a block is in its way."
+        return "The whole piece must be on the board."
+
+    def why_over(self, state: Position) -> str:
+        self.check_state(state)
+        if is_stuck(state):
+            return "The piece does not fit anywhere on the board."
+        return "The last piece has been placed." if state.turns_left == 0 else ""
 
     def check_state(self, state: object) -> None:
         """Refuse anything but a position with this game's board and pieces."""

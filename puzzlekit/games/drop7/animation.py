@@ -1,5 +1,7 @@
 """A move of Drop7 in slow motion: the drop, each wave, the reveals and the rise."""
 
+from collections.abc import Sequence
+
 from puzzlekit.draw.markup import figure
 from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.games.drop7 import drawing
@@ -8,6 +10,8 @@ from puzzlekit.games.drop7.kernels.bitboard import Grid, cells_of, columns_of, o
 from puzzlekit.games.drop7.kernels.rules import (
     GRID,
     LEVEL,
+    LOST,
+    UNTIL_RISE,
     WAVE,
     Board,
     advance,
@@ -15,10 +19,14 @@ from puzzlekit.games.drop7.kernels.rules import (
     landed,
     reveal,
 )
-from puzzlekit.games.drop7.state import Position, contents_of
+from puzzlekit.games.drop7.rules import SIZE
+from puzzlekit.games.drop7.state import Position
 
-WAVE_SECONDS = 0.55
-PAUSE_SECONDS = 0.35
+WAVE_SECONDS = 0.7
+PAUSE_SECONDS = 0.4
+
+ACROSS = (1, 0)
+UP = (0, 1)
 
 
 def frames(
@@ -43,21 +51,57 @@ def frames(
         next_board, points, _ = advance(rule_set, board)
         if broken:
             marks = [drawing.burst(cell) for cell in broken]
-            marks.append(drawing.caption(f"wave {next_board[WAVE]}: +{figure(points)}"))
-            scenes.append(_frame(board, marks, origins, WAVE_SECONDS))
+            words = f"wave {next_board[WAVE]}: +{figure(points)}"
+            marks.append(drawing.caption(words, drawing.GOLD))
+            bands = [drawing.run_band(*run) for run in _matched_runs(board[GRID], broken)]
+            scenes.append(_frame(board, marks, origins, WAVE_SECONDS, bands))
             origins = _origins_after_wave(board[GRID], broken)
-        elif next_board[LEVEL] > board[LEVEL]:
-            marks = [drawing.caption("the floor rises")]
-            scenes.append(_frame(board, marks, origins, PAUSE_SECONDS))
+        elif next_board[LEVEL] > board[LEVEL] or (next_board[LOST] and board[UNTIL_RISE] == 0):
+            words = f"the floor rises: +{figure(points)}" if points else "the floor rises"
+            scenes.append(_frame(board, [drawing.caption(words)], origins, PAUSE_SECONDS))
             origins = _origins_after_rise(board[GRID])
+            if next_board[LOST]:
+                break
         else:
-            scenes.append(drawing.still(contents_of(next_state), origins=origins))
-            return scenes
+            break
         board = next_board
+    return [*scenes, drawing.still(next_state.contents(), origins)]
 
 
-def _frame(board: Board, marks: list[Sprite], origins: Origins, seconds: float) -> Scene:
-    return drawing.scene(contents_of(Position(board)), marks, origins, seconds)
+def _frame(
+    board: Board,
+    marks: list[Sprite],
+    origins: Origins,
+    seconds: float,
+    beneath: Sequence[Sprite] = (),
+) -> Scene:
+    return drawing.scene(Position(board).contents(), marks, origins, seconds, beneath)
+
+
+def _matched_runs(grid: Grid, broken: list[Cell]) -> list[tuple[Cell, Cell]]:
+    """The two ends of each run that is as long as the number on one of its broken discs."""
+    columns = columns_of(grid)
+    discs = set(cells_of(occupied(grid)))
+    runs = set()
+    for column, row in broken:
+        for direction in (ACROSS, UP):
+            run = _run_through((column, row), direction, discs)
+            if len(run) == columns[column][row]:
+                runs.add((min(run), max(run)))
+    return sorted(runs)
+
+
+def _run_through(cell: Cell, direction: tuple[int, int], discs: set[Cell]) -> list[Cell]:
+    """The cells of the unbroken line of discs that goes through this cell, in no order."""
+    across, up = direction
+    run = [cell]
+    for sign in (-1, 1):
+        column, row = cell
+        while (column + sign * across, row + sign * up) in discs:
+            column += sign * across
+            row += sign * up
+            run.append((column, row))
+    return run
 
 
 def _origins_after_wave(before: Grid, broken: list[Cell]) -> Origins:
@@ -71,4 +115,6 @@ def _origins_after_wave(before: Grid, broken: list[Cell]) -> Origins:
 
 
 def _origins_after_rise(before: Grid) -> Origins:
-    return {(column, row + 1): (column, row) for column, row in cells_of(occupied(before))}
+    new_greys = [(column, -1) for column in range(SIZE)]
+    risers = [*new_greys, *cells_of(occupied(before))]
+    return {(column, row + 1): (column, row) for column, row in risers}

@@ -1,11 +1,12 @@
-"""Pictures of Drop7. A disc shows its number; a grey has a ring, which is broken once cracked."""
+"""Pictures of Drop7: the board, the disc in hand, and a dot for each drop until the rise."""
 
 import functools
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from puzzlekit.draw.scene import Scene, Sprite, label
-from puzzlekit.games.drop7.rules import CRACKED, GREY, OPENED, SIZE
+from puzzlekit.games.drop7 import disc_drawing
+from puzzlekit.games.drop7.rules import SIZE
 
 Cell: TypeAlias = tuple[int, int]  # (column, row), with row 0 on the floor
 Origins: TypeAlias = dict[Cell, Cell]  # for each disc that has just moved, where it came from
@@ -16,21 +17,27 @@ MIDDLE_COLUMN = SIZE // 2
 # Sizes, in pixels.
 CELL = 38
 MARGIN = 8
-FOOTER = 22
+FOOTER = 32
 WIDTH = 2 * MARGIN + SIZE * CELL
 HEIGHT = 2 * MARGIN + (SIZE + 1) * CELL + FOOTER
-FOOTER_BASELINE = HEIGHT - 10
-CAPTION_BASELINE = MARGIN + 24
+FOOTER_FONT = 14
+FOOTER_BASELINE = HEIGHT - 9
+CAPTION_BASELINE = MARGIN + 23
+DOTS_Y = HEIGHT - FOOTER + 1
+DOT_SIZE = 6.5
+DOT_SPACING = 8.9  # the longest level has 30 drops
 
-PANEL = "#39424f"
-WELL = "#252c36"
-DARK = "#1d232b"
+PANEL = "#2f3848"
+WELL = disc_drawing.DARK
+GRID = "#2b3444"
 FAINT = "#c3ccd8"
-STONE = "#8793a3"
-WHITE = "#fff"
+WHITE = disc_drawing.WHITE
+GOLD = "#ffe05c"
 WARNING = "#ffb199"
+DANGER = "#d92638"
 CEILING = "#ff8a65"
-NUMBER_COLOURS = ("#7fdc84", "#ffe05c", "#ffab4a", "#ff8585", "#dba0f7", "#62d9ec", "#92b1ff")
+
+disc = disc_drawing.disc
 
 
 class Contents(NamedTuple):
@@ -42,19 +49,31 @@ class Contents(NamedTuple):
     level: int
     lost: bool
     text: str  # for screen readers
+    losing_cells: Sequence[Cell] = ()  # of the discs that lost the game
 
 
-def still(
-    contents: Contents,
-    column: int = MIDDLE_COLUMN,
-    extras: Iterable[Sprite] = (),
-    origins: Origins | None = None,
-) -> Scene:
-    """A position at rest, with the disc in hand over this column."""
-    if contents.disc is not None:
-        in_hand = Sprite(disc(contents.disc), *at((column, HAND_ROW)))
-        extras = [in_hand, *extras]
-    return scene(contents, extras, origins)
+def still(contents: Contents, origins: Origins | None = None) -> Scene:
+    """A position at rest, with the disc in hand over the middle."""
+    marks = _in_hand(contents, MIDDLE_COLUMN)
+    marks += [_losing_mark(cell) for cell in contents.losing_cells]
+    if origins:  # they appear when the discs have stopped
+        marks = [mark._replace(pops=True) for mark in marks]
+    return scene(contents, marks, origins)
+
+
+def aiming(contents: Contents, column: int) -> Scene:
+    """The disc in hand over a column, its ghost where it would land, and each column's number."""
+    height = len(contents.columns[column])
+    marks = _in_hand(contents, column)
+    if height == SIZE:
+        x, _ = at((column + 1 if column < SIZE - 1 else column - 1, HAND_ROW))
+        marks.append(Sprite(_tag("full", width=CELL - 2), x, CAPTION_BASELINE + 1))
+    else:
+        marks.append(shadow((column, height)))
+    colour = DANGER if height == SIZE else WHITE
+    beam = f'<rect width="{CELL}" height="{SIZE * CELL}" fill="{colour}" opacity=".16"/>'
+    beneath = [Sprite(beam, MARGIN + CELL * column, MARGIN + CELL), Sprite(_column_numbers())]
+    return scene(contents, marks, beneath=beneath)
 
 
 def scene(
@@ -62,34 +81,45 @@ def scene(
     extras: Iterable[Sprite] = (),
     origins: Origins | None = None,
     seconds: float = 0.2,
+    beneath: Iterable[Sprite] = (),
 ) -> Scene:
-    """The board without the disc in hand, and with `extras` drawn on top."""
-    sprites = [Sprite(_background())]
+    """The board without the disc in hand. `extras` are over its discs, and `beneath` under them."""
+    sprites = [Sprite(_background()), *_footer(contents), *beneath]
     for column, codes in enumerate(contents.columns):
         for row, code in enumerate(codes):
             cell = (column, row)
             origin = at(origins[cell]) if origins and cell in origins else None
             sprites.append(Sprite(disc(code), *at(cell), origin))
-    sprites += _footer(contents)
     sprites += extras
     return Scene(WIDTH, HEIGHT, tuple(sprites), contents.text, seconds)
 
 
 def burst(cell: Cell) -> Sprite:
-    """A ring that marks a disc as about to break."""
-    outline = f'stroke="{WHITE}" stroke-width="5" stroke-dasharray="4 3.46"'
-    return Sprite(f'<circle r="19" fill="none" {outline}/>', *at(cell), pops=True)
+    """A ring of rays that marks a disc as about to break."""
+    rays = f'stroke="{WHITE}" stroke-width="7" stroke-dasharray="3 4.85"'
+    return Sprite(f'<circle r="20" fill="none" {rays}/>', *at(cell), pops=True)
 
 
-def caption(text: str) -> Sprite:
+def run_band(first: Cell, last: Cell) -> Sprite:
+    """A light behind a run, from its lowest or leftmost cell to its other end."""
+    left, bottom = at(first)
+    right, top = at(last)
+    size = f'width="{right - left + CELL}" height="{bottom - top + CELL}"'
+    band = f'<rect {size} rx="7" fill="{GOLD}" fill-opacity=".35" stroke="{GOLD}"/>'
+    return Sprite(band, left - CELL // 2, top - CELL // 2, pops=True)
+
+
+def caption(text: str, colour: str = WHITE) -> Sprite:
     """Words over the board."""
-    return Sprite(label(text, 16, WHITE, bold=True), WIDTH / 2, CAPTION_BASELINE)
+    return Sprite(label(text, 17, colour, bold=True), WIDTH / 2, CAPTION_BASELINE)
 
 
 def shadow(cell: Cell) -> Sprite:
-    """A ring that shows where the disc in hand would land."""
-    ring = f'<circle r="15" fill="none" stroke="{FAINT}" stroke-dasharray="3 3"/>'
-    return Sprite(ring, *at(cell))
+    """A ring with an arrow in it, which shows where the disc in hand would land."""
+    line = f'fill="none" stroke="{WHITE}" stroke-width="2"'
+    ring = f'<circle r="15" {line} stroke-dasharray="5 2.85"/>'
+    arrow = f'<path d="M0 -7v13m-5 -5l5 5l5 -5" {line}/>'
+    return Sprite(ring + arrow, *at(cell))
 
 
 def column_at(x: float) -> int:
@@ -105,44 +135,74 @@ def at(cell: Cell) -> tuple[int, int]:
     return x, y
 
 
-@functools.cache
-def disc(code: int) -> str:
-    """The SVG of the disc with this code."""
-    ring = f'r="15" fill="none" stroke="{STONE}" stroke-width="4"'
-    if code == GREY:
-        return f'<circle {ring}/><circle r="11" fill="{STONE}"/>'
-    if code == CRACKED:
-        return f'<circle {ring} stroke-dasharray="8 3.9"/><circle r="7" fill="{STONE}"/>'
-    if code == OPENED:
-        return _labelled_disc("?", WHITE)
-    return _labelled_disc(str(code), NUMBER_COLOURS[code - 1])
+def _in_hand(contents: Contents, column: int) -> list[Sprite]:
+    if contents.disc is None:
+        return []
+    return [Sprite(disc(contents.disc), *at((column, HAND_ROW)))]
 
 
-def _labelled_disc(sign: str, colour: str) -> str:
-    text = label(sign, 21, DARK, bold=True)
-    return f'<circle r="17" fill="{colour}"/><g transform="translate(0 7.5)">{text}</g>'
+def _losing_mark(cell: Cell) -> Sprite:
+    """A red ring round a disc, with a cross at its shoulder so that the number can be read."""
+    cross = f'd="M8.5 -15.5l7 7m0 -7l-7 7" stroke="{WHITE}" stroke-width="2.2"'
+    svg = (
+        f'<circle r="19" fill="none" stroke="{WHITE}" stroke-width="6"/>'
+        f'<circle r="19" fill="none" stroke="{DANGER}" stroke-width="3.5"/>'
+        f'<circle cx="12" cy="-12" r="8" fill="{DANGER}" stroke="{WHITE}" stroke-width="1.5"/>'
+        f"<path {cross}/>"
+    )
+    return Sprite(svg, *at(cell))
+
+
+def _tag(text: str, width: int) -> str:
+    """A warning, in white on red."""
+    box = f'<rect x="{-width / 2:g}" y="-14.5" width="{width}" height="20" rx="5" fill="{DANGER}"/>'
+    return box + label(text, 13, WHITE, bold=True)
 
 
 def _footer(contents: Contents) -> list[Sprite]:
-    """The level on the left, and the time to the rise on the right."""
-    level = label(f"level {contents.level}", 13, FAINT, "start")
+    """The drops until the rise on the left, as dots and in words; and the level on the right."""
+    level = label(f"level {contents.level}", FOOTER_FONT, WHITE, "end", bold=True)
+    sprites = [Sprite(level, WIDTH - MARGIN, FOOTER_BASELINE)]
     if contents.lost:
-        note = label("game over", 13, WARNING, "end")
-    elif contents.until_rise == 0:
-        note = label("rise due", 13, WHITE, "end")
-    else:
-        note = label(f"rise in {contents.until_rise}", 13, WHITE, "end")
-    return [Sprite(level, MARGIN, FOOTER_BASELINE), Sprite(note, WIDTH - MARGIN, FOOTER_BASELINE)]
+        width = 86
+        return [*sprites, Sprite(_tag("game over", width), MARGIN + width / 2, FOOTER_BASELINE - 2)]
+
+    drops = contents.until_rise
+    colour = WARNING if drops <= 1 else FAINT
+    words = {0: "rise due", 1: "rise in 1 drop"}.get(drops, f"rise in {drops} drops")
+    sprites.append(Sprite(label(words, FOOTER_FONT, colour, "start"), MARGIN, FOOTER_BASELINE))
+    if drops:
+        sprites.append(Sprite(_dots(drops, colour), MARGIN + DOT_SIZE / 2, DOTS_Y))
+    return sprites
+
+
+def _dots(count: int, colour: str) -> str:
+    """A row of dots. Each is a very short line with round ends."""
+    dots = f"h.1m{DOT_SPACING - 0.1:g} 0" * count
+    line = f'stroke="{colour}" stroke-width="{DOT_SIZE}" stroke-linecap="round"'
+    return f'<path d="M0 0{dots}" {line}/>'
+
+
+@functools.cache
+def _column_numbers() -> str:
+    """Each column's number, in its top cell. A disc in that cell covers it."""
+    svg = ""
+    for column in range(SIZE):
+        x, y = at((column, SIZE - 1))
+        svg += f'<g transform="translate({x} {y - 3})">{label(str(column), 11, FAINT)}</g>'
+    return svg
 
 
 @functools.cache
 def _background() -> str:
     top = MARGIN + CELL
     side = SIZE * CELL
-    dividers = "".join(f"M{MARGIN + CELL * column} {top}v{side}" for column in range(1, SIZE))
+    grid = "".join(f"M{MARGIN + CELL * column} {top}v{side}" for column in range(1, SIZE))
+    grid += "".join(f"M{MARGIN} {top + CELL * row}h{side}" for row in range(1, SIZE))
+    dashes = f'stroke="{CEILING}" stroke-width="2" stroke-dasharray="6 4"'
     return (
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="11" fill="{PANEL}"/>'
         f'<rect x="{MARGIN}" y="{top}" width="{side}" height="{side}" fill="{WELL}"/>'
-        f'<path d="{dividers}" stroke="{PANEL}"/>'
-        f'<path d="M{MARGIN} {top}h{side}" stroke="{CEILING}" stroke-dasharray="5 4"/>'
+        f'<path d="{grid}" stroke="{GRID}"/>'
+        f'<path d="M{MARGIN} {top}h{side}" {dashes}/>'
     )

@@ -12,12 +12,13 @@ from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game, foreign_state
 from puzzlekit.games.drop7 import animation, diagram, drawing
+from puzzlekit.games.drop7.decorated import decorate
 from puzzlekit.games.drop7.features import FEATURES, Vector
 from puzzlekit.games.drop7.kernels.bitboard import TOP_ROW, Mask, cells_of
 from puzzlekit.games.drop7.kernels.features import measure
 from puzzlekit.games.drop7.kernels.rules import LOST, WAVE, deal, drop, opening, settle
 from puzzlekit.games.drop7.rules import NO_DISC, RULE_NAMES, RULES, SIZE
-from puzzlekit.games.drop7.state import Position, contents_of
+from puzzlekit.games.drop7.state import Position
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,12 @@ class Drop7(Game[Position, int]):
         "drop": ("ArrowDown", "s", " "),
         "right": ("ArrowRight", "d"),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        "left": "move the disc left",
+        "drop": "drop it",
+        "right": "move it right",
+    }
+    mouse_help: ClassVar[str] = "Point at a column, and click to drop the disc."
     agents: ClassVar[Mapping[str, str]] = {
         "random": "puzzlekit.games.drop7.agents:random",
         "q": "puzzlekit.games.drop7.agents:q",
@@ -130,7 +137,34 @@ class Drop7(Game[Position, int]):
     def frames(self, state: Position, action: int, key: int) -> list[Scene]:
         column = self.legal(state, action)
         next_state, _ = self.step(state, column, key)
+        next_state = self.decorated(state, column, key, next_state)
         return animation.frames(self.rule_set, state, column, key, next_state)
+
+    def decorated(self, before: Position, action: int, key: int, after: Position) -> Position:
+        return decorate(before, action, after)
+
+    def marked_picture(self, state: Position, action: int) -> Scene:
+        column = self.legal(state, action)
+        return drawing.aiming(state.contents(), column)
+
+    def action_in_words(self, state: Position, action: int) -> str:
+        return f"column {action}"
+
+    def why_illegal(self, state: Position, action: Any) -> str:
+        if action in range(SIZE) and len(state.columns[int(action)]) == SIZE:
+            return "That column is full."
+        return super().why_illegal(state, action)
+
+    def why_over(self, state: Position) -> str:
+        if not isinstance(state, Position):
+            raise foreign_state(self, state)
+        full_columns = sum(len(codes) == SIZE for codes in state.columns)
+        if state.lost and state.until_rise == 0:
+            discs = "a disc" if full_columns == 1 else f"{full_columns} discs"
+            return f"The rising floor pushes {discs} out at the top."
+        if state.lost and full_columns == SIZE:
+            return "The board is full, so there is no room for another disc."
+        return ""
 
     def aim(self, state: Position, aimed: int | None, control: str | float | None) -> Aim:
         if not isinstance(state, Position):
@@ -143,10 +177,7 @@ class Drop7(Game[Position, int]):
         elif control == "right":
             column += 1
         column = max(0, min(SIZE - 1, column))
-
-        height = len(state.columns[column])
-        shadows = [drawing.shadow((column, height))] if height < SIZE else []
-        return Aim(column, drawing.still(contents_of(state), column, shadows))
+        return Aim(column, drawing.aiming(state.contents(), column))
 
 
 @functools.cache

@@ -7,7 +7,7 @@ from puzzlekit.game import State
 from puzzlekit.games.drop7 import diagram, drawing
 from puzzlekit.games.drop7.kernels.bitboard import Columns, columns_of
 from puzzlekit.games.drop7.kernels.rules import GRID, LEVEL, LOST, UNTIL_RISE, Board
-from puzzlekit.games.drop7.rules import NO_DISC
+from puzzlekit.games.drop7.rules import NO_DISC, SIZE
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -45,23 +45,25 @@ class Position(State):
         """Whether the game has been lost."""
         return self.board[LOST]
 
+    def contents(self) -> drawing.Contents:
+        """What a picture of this position shows. After a loss, it marks the top row's discs."""
+        columns = self.columns
+        top_cells = [(x, SIZE - 1) for x, codes in enumerate(columns) if len(codes) == SIZE]
+        return drawing.Contents(
+            columns=columns,
+            disc=self.disc,
+            until_rise=self.until_rise,
+            level=self.level,
+            lost=self.lost,
+            text=str(self),
+            losing_cells=top_cells if self.lost else (),
+        )
+
     def draw(self) -> Scene:
         """The picture of this position."""
-        return drawing.still(contents_of(self))
+        return drawing.still(self.contents())
 
     def __str__(self) -> str:
         return diagram.write(self.board, self.disc_code)
 
     __repr__ = __str__
-
-
-def contents_of(position: Position) -> drawing.Contents:
-    """What a picture of the position shows."""
-    return drawing.Contents(
-        columns=position.columns,
-        disc=position.disc,
-        until_rise=position.until_rise,
-        level=position.level,
-        lost=position.lost,
-        text=str(position),
-    )

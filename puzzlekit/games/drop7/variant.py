@@ -23,6 +23,12 @@ class Sprint(Drop7):
         columns = super().actions(state)
         return columns if state.level <= LEVELS else ()
 
+    def why_over(self, state: Position) -> str:
+        reason = super().why_over(state)
+        if not reason and state.level > LEVELS:
+            return f"The sprint is complete, as it ends after level {LEVELS}."
+        return reason
+
     @property
     def headline(self) -> str:
         return "score"

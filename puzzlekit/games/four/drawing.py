@@ -22,6 +22,7 @@ DARK = "#1d232b"
 FAINT = "#c3ccd8"
 STONE = "#8793a3"
 WHITE = "#fff"
+WARNING = "#ffb199"
 CROSS_COLOUR = "#ffc247"
 RING_COLOUR = "#6db8f2"
 FALL_SECONDS = 0.4
@@ -46,11 +47,10 @@ def still(contents: Contents, falling: Cell | None = None) -> Scene:
 
 def aiming(contents: Contents, disc: str, row: int, column: int) -> Scene:
     """A position with a disc over one column, and an outline in the row where it would land."""
-    extras = [Sprite(_disc(disc), *_at((HAND_ROW, column)))]
-    if row != HAND_ROW:  # the column is not full
-        outline = f'<circle r="{RADIUS - 2}" fill="none" stroke="{FAINT}" stroke-dasharray="3 3"/>'
-        extras.append(Sprite(outline, *_at((row, column))))
-    return _scene(contents, extras)
+    hand = _at((HAND_ROW, column))
+    if row == HAND_ROW:  # the column is full
+        return _scene(contents, [Sprite(_full_sign(), *hand)])
+    return _scene(contents, [Sprite(_disc(disc), *hand), Sprite(_ghost(disc), *_at((row, column)))])
 
 
 def column_at(x: float) -> int:
@@ -95,6 +95,20 @@ def _disc(sign: str) -> str:
         cross = f'<path d="M-7-7L7 7M7-7L-7 7" {stroke}/>'
         return f'<circle r="{RADIUS}" fill="{CROSS_COLOUR}"/>{cross}'
     return f'<circle r="{RADIUS}" fill="{RING_COLOUR}"/><circle r="8" {stroke}/>'
+
+
+def _ghost(sign: str) -> str:
+    """The dashed outline of a disc that has not been dropped yet."""
+    colour = CROSS_COLOUR if sign == DISCS[0] else RING_COLOUR
+    stroke = f'stroke="{colour}" stroke-width="2.5" stroke-dasharray="5 3"'
+    return f'<circle r="{RADIUS - 1.5}" fill="{colour}" fill-opacity=".2" {stroke}/>'
+
+
+def _full_sign() -> str:
+    """What stands over a full column, in place of the disc."""
+    outline = f'<circle r="{RADIUS}" fill="{HOLE}" stroke="{WARNING}" stroke-width="2"/>'
+    word = label("full", 13, WARNING, bold=True)
+    return f'{outline}<g transform="translate(0 4.5)">{word}</g>'
 
 
 def _block() -> str:

@@ -35,11 +35,18 @@ class Four(Game[Position, int]):
     name: ClassVar[str] = "four"
     encoding: ClassVar[str] = "puzzlekit.games.four.encoding:encoding"
     players = 2
+    side_names: ClassVar[Sequence[str]] = DISCS  # for a board, which says whose discs are whose
     keys: ClassVar[Mapping[Any, Sequence[str]]] = {
         "left": ("ArrowLeft", "a"),
         "drop": ("ArrowDown", "s", " "),
         "right": ("ArrowRight", "d"),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        "left": "move the disc left",
+        "drop": "drop the disc",
+        "right": "move the disc right",
+    }
+    mouse_help: ClassVar[str] = "Click a column to drop your disc into it."
     agents: ClassVar[Mapping[str, str]] = {
         "simple": "puzzlekit.games.four.agents:simple",
         "alpha_beta": "puzzlekit.games.four.agents:alpha_beta",
@@ -158,8 +165,28 @@ class Four(Game[Position, int]):
         elif control == "right":
             column += 1
         column = max(0, min(self.width - 1, column))
-        row = rules.landing_row(self.board, state.cells, column)
-        return Aim(column, drawing.aiming(contents_of(state), DISCS[state.player], row, column))
+        return Aim(column, self._disc_over(state, column))
+
+    def marked_picture(self, state: Position, action: int) -> Scene:
+        return self._disc_over(state, self.legal(state, action))
+
+    def action_in_words(self, state: Position, action: int) -> str:
+        return f"column {action}"
+
+    def why_illegal(self, state: Position, action: Any) -> str:
+        if not self.actions(state):
+            return "The game is over."
+        if action in range(self.width):
+            return "That column is full."
+        return f"The columns are 0 to {self.width - 1}."
+
+    def why_over(self, state: Position) -> str:
+        if self.actions(state):
+            return ""
+        if state.winner is None:
+            return f"The board is full, and nobody has {self.connect} in a line."
+        first, *_ = rules.complete_lines(self.board, state.cells, state.winner)
+        return f"{DISCS[state.winner]} has {self.connect} in a {_kind_of(first)}."
 
     def check_state(self, state: object) -> None:
         """Refuse anything but a position on this game's board."""
@@ -167,6 +194,10 @@ class Four(Game[Position, int]):
             raise foreign_state(self, state)
         if state.board != self.board:
             raise foreign_state(self, state, "it is on another board")
+
+    def _disc_over(self, state: Position, column: int) -> Scene:
+        row = rules.landing_row(self.board, state.cells, column)
+        return drawing.aiming(contents_of(state), DISCS[state.player], row, column)
 
     @functools.cached_property
     def _slices(self) -> list[slice]:
@@ -180,3 +211,12 @@ class Four(Game[Position, int]):
             for row, column in line:
                 through[row * self.width + column].append(its_slice)
         return through
+
+
+def _kind_of(line: Line) -> str:
+    """Whether a line is a row, a column or a diagonal."""
+    first_row, first_column = line[0]
+    last_row, last_column = line[-1]
+    if first_row == last_row:
+        return "row"
+    return "column" if first_column == last_column else "diagonal"

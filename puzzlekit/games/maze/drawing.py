@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from puzzlekit.draw.scene import Scene, Sprite, label
 from puzzlekit.games.maze import rules
-from puzzlekit.games.maze.rules import EXIT_POINTS, PIT, START, STEPS, WAYS_OUT, Cell, Rows
+from puzzlekit.games.maze.rules import EXIT, EXIT_POINTS, PIT, START, STEPS, WAYS_OUT, Cell, Rows
 
 # Sizes, in pixels.
 CELL = 60
 MARGIN = 8
 GAP = 2  # between two cells
+HOLE_LETTERS_WIDTH = 54  # a longer reward gets a smaller font, so that it fits in a pit's hole
 
 WALL_COLOUR = "#4a5565"
 FLOOR_COLOUR = "#f6f5f1"
@@ -36,6 +37,7 @@ class Grid:
 
     rows: Rows
     size: int = CELL
+    pit_reward: float = -10
 
     def at(self, cell: Cell) -> tuple[float, float]:
         """The (x, y) of a cell's centre."""
@@ -102,13 +104,10 @@ def text_grid(rows: Rows, entries: Mapping[Cell, str]) -> str:
     return "\n".join(lines)
 
 
-def position(rows: Rows, cell: Cell, going: str, over: bool, text: str) -> Scene:
-    """The player in a cell, with an arrow for any chosen move; or a frame where they have left."""
-    grid = Grid(rows)
+def position(grid: Grid, cell: Cell, going: str, over: bool, text: str) -> Scene:
+    """The player in a cell, with a mark for any chosen action; or a frame where they have left."""
     if over:
-        outline = f'stroke="{PLAYER_COLOUR}" stroke-width="5"'
-        left_here = Sprite(grid.square("none", inset=1, outline=outline), *grid.at(cell))
-        return grid.scene([*_floor(grid), left_here], text)
+        return grid.scene([*_floor(grid), _chosen_move(grid, cell, EXIT)], text)
     sprites = _floor(grid, cell)
     if going:
         sprites.append(_chosen_move(grid, cell, going))
@@ -116,12 +115,11 @@ def position(rows: Rows, cell: Cell, going: str, over: bool, text: str) -> Scene
     return grid.scene(sprites, text)
 
 
-def moving(rows: Rows, start: Cell, move: str, end: Cell, text: str) -> Scene:
+def moving(grid: Grid, start: Cell, move: str, end: Cell, text: str) -> Scene:
     """The player on the way from one cell to the next. After a slip, an arrow shows the aim."""
-    grid = Grid(rows)
     sprites = _floor(grid, end)
     origin = grid.at(start)
-    slipped = end != rules.neighbour(rows, start, move)
+    slipped = end != rules.neighbour(grid.rows, start, move)
     if slipped:
         sprites.append(_chosen_move(grid, start, move))
     elif end == start:  # it bounces back from a wall
@@ -133,18 +131,16 @@ def moving(rows: Rows, start: Cell, move: str, end: Cell, text: str) -> Scene:
     return grid.scene(sprites, text, SLIP_SECONDS if slipped else MOVE_SECONDS)
 
 
-def policy(rows: Rows, moves: Mapping[Cell, str]) -> Scene:
+def policy(grid: Grid, moves: Mapping[Cell, str]) -> Scene:
     """An arrow in each cell that has a move."""
-    grid = Grid(rows)
     sprites = _floor(grid)
     sprites += [Sprite(arrow(move), *grid.at(cell)) for cell, move in moves.items()]
     arrows = {cell: ARROWS[move] for cell, move in moves.items()}
-    return grid.scene(sprites, f"The policy's move in each cell:\n{text_grid(rows, arrows)}")
+    return grid.scene(sprites, f"The policy's move in each cell:\n{text_grid(grid.rows, arrows)}")
 
 
-def path(rows: Rows, cells: Sequence[Cell]) -> Scene:
+def path(grid: Grid, cells: Sequence[Cell]) -> Scene:
     """An arrow for each step of a route, and the player at its end if that is on the floor."""
-    grid = Grid(rows)
     sprites = _floor(grid)
     route = [cell for cell, _ in itertools.groupby(cells)]  # without the moves that stayed put
     for start, end in dict.fromkeys(itertools.pairwise(route)):
@@ -156,7 +152,7 @@ def path(rows: Rows, cells: Sequence[Cell]) -> Scene:
 
 
 def _floor(grid: Grid, player: Cell | None = None) -> list[Sprite]:
-    """Every cell that is not a wall. An exit shows its points, unless the player stands there."""
+    """Every cell that is not a wall. The player hides an exit's points, or a pit's hole."""
     sprites = []
     for cell in rules.open_cells(grid.rows):
         sign = grid.sign(cell)
@@ -164,11 +160,19 @@ def _floor(grid: Grid, player: Cell | None = None) -> list[Sprite]:
             points = "" if cell == player else words(f"+{EXIT_POINTS[sign]}", 20, y=5, bold=True)
             sprites += [grid.tile(cell, GOOD), Sprite(points, *grid.at(cell))]
         elif sign == PIT:
-            hole = f'<ellipse cy="7" rx="18" ry="11" fill="{INK}"/>'
+            hole = "" if cell == player else _hole(grid.pit_reward)
             sprites += [grid.tile(cell, BAD), Sprite(hole, *grid.at(cell))]
         else:
             sprites.append(grid.tile(cell, FLOOR_COLOUR))
     return [*sprites, grid.start_mark()]
+
+
+def _hole(reward: float) -> str:
+    """The SVG of a pit's hole, with its reward in it."""
+    text = f"{reward:+g}".replace("-", "−") if reward else "0"
+    size = min(16, HOLE_LETTERS_WIDTH // len(text))
+    hole = f'<ellipse cy="7" rx="23" ry="14" fill="{INK}"/>'
+    return hole + words(text, size, y=7, colour=WHITE, bold=True)
 
 
 def _player(grid: Grid, cell: Cell) -> str:
@@ -184,9 +188,12 @@ def _player(grid: Grid, cell: Cell) -> str:
 
 
 def _chosen_move(grid: Grid, cell: Cell, move: str) -> Sprite:
-    tip = (
-        f'<path d="M-8-18L0-28L8-18z" fill="{PLAYER_COLOUR}" transform="rotate({DEGREES[move]})"/>'
-    )
+    """An arrowhead beside the player; or, for "exit", a frame round the cell."""
+    if move == EXIT:
+        outline = f'stroke="{PLAYER_COLOUR}" stroke-width="5"'
+        return Sprite(grid.square("none", inset=1, outline=outline), *grid.at(cell))
+    style = f'fill="{PLAYER_COLOUR}" stroke="{WHITE}" stroke-width="1.5"'
+    tip = f'<path d="M-13-18L0-35L13-18z" {style} transform="rotate({DEGREES[move]})"/>'
     return Sprite(tip, *grid.at(cell))
 
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 from puzzlekit.core.errors import IllegalAction, PuzzlekitError, number, whole
 from puzzlekit.core.keys import Rng
 from puzzlekit.draw.scene import Scene
-from puzzlekit.game import Game, foreign_state
+from puzzlekit.game import Game, foreign_state, plain_action
 from puzzlekit.games.maze import drawing, rules, tables, value_drawing
 from puzzlekit.games.maze.rules import EXIT, EXIT_POINTS, LAYOUTS, MOVES, PIT, START, Cell, Rows
 from puzzlekit.games.maze.state import Place, heading_of
@@ -44,6 +44,10 @@ class Maze(Game[Place, str]):
         "down": ("ArrowDown", "s"),
         "right": ("ArrowRight", "d"),
         EXIT: ("Enter", "e"),
+    }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        **{move: f"go {move}" for move in MOVES},
+        EXIT: "leave by an exit or a pit",
     }
     agents: ClassVar[Mapping[str, str]] = {"best": "puzzlekit.games.maze.agents:best"}
 
@@ -138,7 +142,29 @@ class Maze(Game[Place, str]):
         next_state, _ = self.step(state, move, key)
         if move == EXIT:
             return [next_state.draw()]
-        return [drawing.moving(self.rows, state.cell, move, next_state.cell, str(next_state))]
+        return [drawing.moving(self._grid, state.cell, move, next_state.cell, str(next_state))]
+
+    def marked_picture(self, state: Place, action: str) -> Scene:
+        move = self.legal(state, action)
+        return drawing.position(self._grid, state.cell, move, over=False, text=str(state))
+
+    def why_illegal(self, state: Place, action: Any) -> str:
+        self.check_state(state)
+        if state.over:
+            return "The game is over."
+        if state.sign in rules.WAYS_OUT:
+            place = "In a pit" if state.sign == PIT else "On an exit"
+            return f'{place}, the only action is "exit".'
+        if plain_action(action) == EXIT:
+            return "There is no exit in this cell."
+        return "The moves are up, down, left and right."
+
+    def why_over(self, state: Place) -> str:
+        self.check_state(state)
+        if not state.over:
+            return ""
+        ending = "fell into a pit" if state.sign == PIT else "left by an exit"
+        return f"The player {ending}, for a reward of {self._exit_reward(state.sign):g}."
 
     def draw_values(self, V: Mapping[Any, float], policy: Policy | None = None) -> Scene:
         """A picture of V[state] in each cell, and of a policy's arrows. A missing value is 0."""
@@ -160,7 +186,7 @@ class Maze(Game[Place, str]):
 
     def draw_policy(self, policy: Policy) -> Scene:
         """A picture of a policy as arrows. It is a dict, or a function, from state to action."""
-        return drawing.policy(self.rows, tables.moves_by_cell(self.states(), policy))
+        return drawing.policy(self._grid, tables.moves_by_cell(self.states(), policy))
 
     def draw_path(self, states: Iterable[Place]) -> Scene:
         """A picture of the route through these states, such as a replay's `states`."""
@@ -170,7 +196,7 @@ class Maze(Game[Place, str]):
         for state in states:
             self.check_state(state)
             cells.append(state.cell)
-        return drawing.path(self.rows, cells)
+        return drawing.path(self._grid, cells)
 
     def check_state(self, state: object) -> None:
         """Refuse anything but a position in a maze with this layout."""
@@ -183,6 +209,10 @@ class Maze(Game[Place, str]):
         return self.pit_reward if sign == PIT else float(EXIT_POINTS[sign])
 
     @property
+    def _grid(self) -> drawing.Grid:
+        return drawing.Grid(self.rows, pit_reward=self.pit_reward)
+
+    @property
     def _largest_reward(self) -> float:
         """What gets the strongest colour. It is fixed, so that pictures can be compared."""
         return max(abs(reward) for _, reward in self._afterstates.values()) or 1
@@ -191,7 +221,8 @@ class Maze(Game[Place, str]):
 
     @functools.cached_property
     def _places(self) -> dict[Cell, Place]:
-        return {cell: Place(*cell, self.rows) for cell in rules.open_cells(self.rows)}
+        cells = rules.open_cells(self.rows)
+        return {cell: Place(*cell, self.rows, pit_reward=self.pit_reward) for cell in cells}
 
     @functools.cached_property
     def _start(self) -> Place:

@@ -1,6 +1,6 @@
 """A position in a maze."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import State
@@ -19,6 +19,7 @@ class Place(State):
     rows: Rows  # the maze's layout
     going: str = ""  # in an afterstate, the move that has been chosen and may yet slip
     over: bool = False  # whether the player has left by an exit or a pit
+    pit_reward: float = field(default=-10, compare=False)  # only for its picture
 
     @property
     def cell(self) -> Cell:
@@ -32,7 +33,8 @@ class Place(State):
 
     def draw(self) -> Scene:
         """The picture of this position."""
-        return drawing.position(self.rows, self.cell, self.going, self.over, str(self))
+        grid = drawing.Grid(self.rows, pit_reward=self.pit_reward)
+        return drawing.position(grid, self.cell, self.going, self.over, str(self))
 
     def __hash__(self) -> int:
         """The number of the cell. Learning looks a state up many times in each move."""

@@ -4,6 +4,7 @@ Start with rules.py, state.py and game.py. Then:
 
     pymunk_engine.py    the physics that people play in, and that scores are measured in
     fast_engine.py      a compiled imitation of it, for planning and training
+    fruit.py            the fruit that drawing.py shows for each type
     study.py            the study's players that drop on a pixel
     cursor.py           the study's players that steer a cursor
     deep.py             DQN's observations, rewards and recipes

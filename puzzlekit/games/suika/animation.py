@@ -10,7 +10,7 @@ from typing import TypeAlias
 from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.games.suika import drawing
 from puzzlekit.games.suika.drawing import Box
-from puzzlekit.games.suika.rules import GRAVITY, RELEASE_HEIGHT, STEPS_A_SECOND, Circle, Fall
+from puzzlekit.games.suika.rules import GRAVITY, STEPS_A_SECOND, Circle, Fall
 
 Snapshot: TypeAlias = dict[int, Circle]  # by a number that stays with the circle
 Recording: TypeAlias = list[Snapshot]  # one for each step of the engine
@@ -33,9 +33,9 @@ def _falling(box: Box, fall: Fall) -> Iterator[Scene]:
     """Two frames, so that it speeds up: in half the time, it falls a quarter of the way."""
     circle = fall.circle
     seconds = max(SHORTEST_FALL, fall.speed / GRAVITY / SPEED_UP / 2)
-    top = box.height + RELEASE_HEIGHT
+    top = drawing.release_y(box, circle)
     quarter = top - (top - circle.y) / 4
-    at_rest = [drawing.next_sprite(box), *drawing.pile_sprites(box)]
+    at_rest = [*drawing.header_sprites(box), *drawing.pile_sprites(box)]
     for start, end in ((top, quarter), (quarter, circle.y)):
         sprite = drawing.circle_sprite(box, circle._replace(y=end))
         falling = sprite._replace(origin=drawing.at(box, circle.x, start))
@@ -47,7 +47,8 @@ def _settling(box: Box, recording: Recording) -> Iterator[Scene]:
     for end in _keyframes(recording):
         steps = max(FEWEST_STEPS, end - start)
         seconds = min(LONGEST_FRAME, steps / STEPS_A_SECOND / SPEED_UP)
-        sprites = [drawing.next_sprite(box), *_gliding(box, recording[start], recording[end])]
+        gliding = _gliding(box, recording[start], recording[end])
+        sprites = [*drawing.header_sprites(box), *gliding]
         yield drawing.scene(box, sprites, seconds, smooth=True)
         start = end
 

@@ -11,18 +11,27 @@ from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game, foreign_state
 from puzzlekit.games.suika import animation, drawing, fast_engine, pymunk_engine
 from puzzlekit.games.suika.animation import Recording
+from puzzlekit.games.suika.fruit import FRUITS
 from puzzlekit.games.suika.kernels.rules import deal, free_fall, is_lost
 from puzzlekit.games.suika.rules import (
     CURSOR_MOVES,
     CURSOR_START,
     LONGEST_WAIT,
+    MOST_CIRCLES,
     RULES,
     TYPE,
     WIDTH,
     Fall,
     evenly_spaced,
 )
-from puzzlekit.games.suika.state import Pile, check_pile, over_twins, read
+from puzzlekit.games.suika.state import (
+    LostPile,
+    Pile,
+    check_pile,
+    over_twins,
+    read,
+    resting_above_rim,
+)
 
 Action: TypeAlias = int | str
 
@@ -60,6 +69,11 @@ class Suika(Game[Pile, Action]):
         "drop": ("ArrowDown", "s", " "),
         "right": ("ArrowRight", "d"),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        "left": "move the fruit left",
+        "drop": "drop the fruit",
+        "right": "move the fruit right",
+    }
     agents: ClassVar[Mapping[str, str]] = {
         "type_matching": "puzzlekit.games.suika.study:type_matching",
         "monte_carlo": "puzzlekit.games.suika.study:monte_carlo",
@@ -86,6 +100,12 @@ class Suika(Game[Pile, Action]):
                 raise unknown(f"choice of Suika's {option} called", chosen, choices)
         height = whole("height", self.height, 100, 800)
         object.__setattr__(self, "height", height)  # the class is frozen
+
+    @property
+    def mouse_help(self) -> str:  # type: ignore[override]
+        if self.controls == "cursor":  # the mouse cannot move it
+            return ""
+        return "Point at a place, and click to drop the fruit there."
 
     def start(self, rng: Rng) -> Pile:
         key = key_of(rng)
@@ -162,7 +182,48 @@ class Suika(Game[Pile, Action]):
         fall = _fall(after, after.drop_x, key)
         recording: Recording = []
         next_state, _ = self._settle(after, fall, key, recording)
-        return [*animation.frames(after.box(), fall, recording), next_state.draw()]
+        last = self.decorated(state, action, key, next_state).draw()
+        return [*animation.frames(after.box(), fall, recording), last]
+
+    def decorated(self, before: Pile, action: Action, key: int, after: Pile) -> Pile:
+        """A lost game keeps the drop that landed above the rim. Finding it needs no engine."""
+        if not after.lost:
+            return after
+        chosen, _ = self.afterstate(before, action)
+        if chosen.drop_x is None:
+            return after
+        landed = _fall(chosen, chosen.drop_x, key).circle
+        return LostPile.of(after, landed) if landed.y > before.height else after
+
+    def marked_picture(self, state: Pile, action: Action) -> Scene:
+        """The held fruit where this action takes it, with a line to where it would land."""
+        after, _ = self.afterstate(state, action)
+        return dataclasses.replace(after.draw(), text=str(state))
+
+    def action_in_words(self, state: Pile, action: Action) -> str:
+        return action if isinstance(action, str) else f"x = {action}"
+
+    def why_illegal(self, state: Pile, action: Any) -> str:
+        if not self.actions(state):
+            return "The game is over."
+        if state.cursor is None:
+            return f"A drop needs a whole number from 0 to {WIDTH - 1}."
+        if action in CURSOR_MOVES:
+            return f"The cursor has moved {LONGEST_WAIT} times, so it must drop the fruit now."
+        return "The moves are left, right and drop."
+
+    def why_over(self, state: Pile) -> str:
+        check_pile(self, state)
+        if not state.lost:
+            return ""
+        if len(state.circles) >= MOST_CIRCLES:
+            return f"The box is full: it holds {MOST_CIRCLES} fruit."
+        too_high = resting_above_rim(state)
+        kind = too_high[-1].type if too_high else state.held  # a losing drop stays the held one
+        verb = "came to rest" if too_high else "landed"
+        return (
+            f"The {FRUITS[kind].name} (type {kind}) {verb} with its centre above the dashed line."
+        )
 
     def aim(self, state: Pile, aimed: Any, control: str | float | None) -> Aim | None:
         check_pile(self, state)

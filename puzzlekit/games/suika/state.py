@@ -1,8 +1,10 @@
 """A position of Suika, and its text diagram."""
 
+import dataclasses
 import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +18,9 @@ from puzzlekit.games.suika.rules import (
     COLUMNS,
     CURSOR_START,
     DROPPED_TYPES,
+    FIRST_OVERLAP,
     HIGHEST_Y,
+    JITTER,
     LONGEST_WAIT,
     MOST_CIRCLES,
     NO_CIRCLE,
@@ -85,16 +89,22 @@ class Pile(State):
     def draw_aimed(self, x: int | None) -> Scene:
         """The picture of the pile, with the held circle over x and a line to where it will land."""
         if self.lost:
-            return drawing.game_over(self.box())
+            return drawing.game_over(self.box(), resting_above_rim(self))
         if x is None:
             return drawing.waiting(self.box())
         landed, _ = landing(self.array, self.radii, self.held, float(x))
+        warning = _warning(self, x)
+        if warning:
+            return drawing.aiming_too_high(self.box(), landed, warning)
         return drawing.aiming(self.box(), landed)
 
     def box(self) -> drawing.Box:
         """The plain data that the pile's pictures are drawn from."""
         held_radius = float(self.radii[self.held])
-        return drawing.Box(self.circles, self.held, held_radius, self.next, self.height, str(self))
+        largest_type = len(self.radii) - 1
+        return drawing.Box(
+            self.circles, self.held, held_radius, self.next, self.height, str(self), largest_type
+        )
 
     def __str__(self) -> str:
         notes = {"cursor": self.cursor, "waited": self.waited or None, "drop": self.drop_x}
@@ -102,6 +112,49 @@ class Pile(State):
         return diagrams.write(f"{self.held} {self.next}", notes, self.lost, body)
 
     __repr__ = __str__
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class LostPile(Pile):
+    """For display only: a pile with the drop that lost the game. It equals the plain pile."""
+
+    losing_drop: Circle
+
+    @classmethod
+    def of(cls, pile: Pile, losing_drop: Circle) -> "LostPile":
+        return cls(*_plain_fields(pile), losing_drop=losing_drop)
+
+    def draw_aimed(self, x: int | None) -> Scene:
+        return drawing.game_over(self.box(), [self.losing_drop])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Pile) and _plain_fields(self) == _plain_fields(other)
+
+    __hash__ = Pile.__hash__
+
+
+def _plain_fields(pile: Pile) -> list[Any]:
+    return [getattr(pile, field.name) for field in dataclasses.fields(Pile)]
+
+
+def resting_above_rim(pile: Pile) -> list[Circle]:
+    """The circles that lose the game by where they lie. Only the arcade's rules have any."""
+    if not RULES[pile.rules].resting_above_rim_loses:
+        return []
+    return [circle for circle in pile.circles if circle.y > pile.height]
+
+
+def _warning(pile: Pile, x: int) -> str:
+    """A few words if a drop at x would land above the rim, where the jitter may decide that."""
+    radius = pile.radii[pile.held]
+    middle = max(radius + JITTER, min(WIDTH - radius - JITTER, x))
+    loses = []
+    for jitter in (-JITTER, 0, JITTER):
+        landed, _ = landing(pile.array, pile.radii, pile.held, float(middle + jitter))
+        loses.append(landed.y - FIRST_OVERLAP > pile.height)
+    if all(loses):
+        return "this drop loses"
+    return "this may lose" if any(loses) else ""
 
 
 def check_pile(game: AnyGame, state: object) -> None:

@@ -1,4 +1,4 @@
-"""The card table: a row for each seat, with its score, its played cards, and then its hand."""
+"""The picture of a position: a row for each seat, with its played cards and then its hand."""
 
 import functools
 from collections import Counter
@@ -6,35 +6,54 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from puzzlekit.draw.scene import Scene, Sprite, label
-from puzzlekit.games.sushigo.rules import CARDS, HAND_SIZES, HIDDEN, NIGIRI
+from puzzlekit.games.sushigo import art
+from puzzlekit.games.sushigo.piles import DIPPED_PILE, MAKI_PILE, Pile, piles_of, rolls_in
+from puzzlekit.games.sushigo.rules import HAND_SIZES, HIDDEN
+from puzzlekit.games.sushigo.wording import counted
 
 # Sizes, in pixels.
-CARD_WIDTH = 50
-CARD_HEIGHT = 62
-CARD_STEP = 53  # from one card to the next
-ROW_HEIGHT = 74
-MARGIN = 10
-TITLE_Y = 22
-FIRST_ROW_Y = 34
-TABLE_X = 84
-HAND_GAP = 18  # between the longest table and the hands
-LIFT = 5  # of a chosen card
+CARD_WIDTH = 58
+CARD_HEIGHT = 72
+CARD_STEP = 61  # from one card to the next
+ART_SCALE = 0.84
+NAME_Y = 53  # on a card
+HINT_Y = 67
+WORTH_HEIGHT = 15  # of the strip across the foot of a pile
+ROW_HEIGHT = 106
+ROW_TITLE_HEIGHT = 26
+ROW_TITLE_Y = 16
+TRAY_RIM = 4  # above and below a hand
+MARGIN = 8
+PADDING = 7  # inside a row
+TITLE_Y = 23
+FIRST_ROW_Y = 33
+FOOT_HEIGHT = 22
+HAND_GAP = 14  # between the longest table and the hands
+FEWEST_CARDS_ACROSS = 8  # which leaves room for the words above them
+LONG_LINES = ("chopsticks", "dumpling", "three: 10")  # which some fonts make wider than a card
 
-INK = "#26221f"
-PALE = "#f3f5f8"
-GREY = "#c6d0e0"
+PALE = "#f7f4ec"
+GREY = "#cfe0e2"
 GOLD = "#ffd54a"
-WOOD = "#6b4a35"
-TRAY = "#2f3948"
-RICE = "#fffdf6"
-NORI = "#24382c"
-RED = "#e2543e"
-BROWN = "#8a4b22"
-CARD_BACK = "#5b6b86"
-MAKI_CARD = "#f3b1a8"
-NIGIRI_CARD = "#fbe3a0"
+CLOTH = "#17363d"
+MAT = "#27505a"
+TRAY = "#96683f"
 
-NIGIRI_NAMES = [CARDS[card] for card in NIGIRI]
+# A reminder of each card's points.
+HINTS = {
+    "tempura": "two: 5",
+    "sashimi": "three: 10",
+    "dumpling": "1 to 15",
+    "maki1": "most: 6",
+    "maki2": "most: 6",
+    "maki3": "most: 6",
+    "egg": "1 point",
+    "salmon": "2 points",
+    "squid": "3 points",
+    "wasabi": "next × 3",
+    "pudding": "most: 6",
+    "chopsticks": "take 2",
+}
 
 
 class Row(NamedTuple):
@@ -45,6 +64,8 @@ class Row(NamedTuple):
     table: Sequence[str]
     hand: Sequence[str]
     pick: str | None
+    maki_points: int | None = None  # once the round has ended
+    pudding_points: int | None = None  # once the game has ended
 
 
 class CardTable(NamedTuple):
@@ -57,28 +78,51 @@ class CardTable(NamedTuple):
     viewer: int | None
     text: str  # its diagram
 
+    @property
+    def turns_played(self) -> int:
+        """The number of turns that this round has had."""
+        return HAND_SIZES[len(self.rows)] - len(self.rows[0].hand)
 
-def still(card_table: CardTable, aimed: str | None = None, seconds: float = 0.35) -> Scene:
-    """The picture of a position. `aimed` is outlined in the viewer's hand, as a pick is."""
+    @property
+    def title(self) -> str:
+        """How far the game has come."""
+        if self.over:
+            return "Game over"
+        this_round = f"Round {self.round} of {self.rounds}"
+        if not self.rows[0].hand:
+            return f"{this_round} has ended"
+        return f"{this_round}, turn {self.turns_played + 1} of {HAND_SIZES[len(self.rows)]}"
+
+    def remembers(self, seat: int) -> bool:
+        """Whether the viewer has held, and passed on, the hand that this seat now has."""
+        if self.viewer is None:
+            return False
+        seats_along = (seat - self.viewer) % len(self.rows)
+        return 0 < seats_along <= self.turns_played
+
+
+def still(
+    card_table: CardTable, aimed: str | None = None, seconds: float = 0.35, mover: int | None = None
+) -> Scene:
+    """The picture of a position. `aimed` is outlined in the hand of `mover`, or of the viewer."""
     rows = card_table.rows
-    cards_left = len(rows[0].hand)
-    cards_across = max(HAND_SIZES[len(rows)], _longest_table(card_table) + cards_left)
-    width = TABLE_X + HAND_GAP + MARGIN + CARD_STEP * cards_across
-    height = FIRST_ROW_Y + ROW_HEIGHT * len(rows) + 4
-    hand_x = _hand_x(card_table)
+    width = _width(card_table)
+    height = FIRST_ROW_Y + ROW_HEIGHT * len(rows) + FOOT_HEIGHT
+    aiming_seat = card_table.viewer if mover is None else mover
 
-    sprites = [Sprite(_shape("rect", WOOD, width=width, height=height, rx=10))]
-    if cards_left:
-        sprites += _tray(hand_x, cards_left, height)
-    title = label(_title(card_table), 13, PALE, "start", bold=True)
-    sprites.append(Sprite(title, MARGIN, TITLE_Y))
+    sprites = [Sprite(_box(CLOTH, width, height, radius=12))]
+    sprites.append(Sprite(label(card_table.title, 15, PALE, "start", bold=True), MARGIN, TITLE_Y))
+    if rows[0].hand:
+        passing = label("Each hand passes to the row below.", 12, GREY, "end")
+        sprites.append(Sprite(passing, width - MARGIN, TITLE_Y))
     for seat, row in enumerate(rows):
         y = FIRST_ROW_Y + ROW_HEIGHT * seat
-        is_viewer = seat == card_table.viewer
-        pick = aimed if is_viewer and aimed else row.pick
-        sprites += _seat_labels(seat, is_viewer, row, y)
-        sprites += _played_cards(row.table, y)
-        sprites += _hand_cards(row.hand, pick, hand_x, y)
+        pick = aimed if aimed and seat == aiming_seat else row.pick
+        sprites.append(Sprite(_box(MAT, width - 2 * MARGIN, ROW_HEIGHT - 4), MARGIN, y))
+        sprites += _hand(card_table, seat, pick, y)
+        sprites += _row_title(card_table, seat, y)
+        sprites += _played_cards(row, y + ROW_TITLE_HEIGHT)
+    sprites.append(Sprite(label(_footnote(card_table), 12, GREY, "start"), MARGIN, height - 9))
     return Scene(width, height, tuple(sprites), card_table.text, seconds)
 
 
@@ -89,169 +133,147 @@ def card_at(card_table: CardTable, seat: int, x: float) -> str:
     return hand[max(0, min(index, len(hand) - 1))]
 
 
-def _longest_table(card_table: CardTable) -> int:
-    return max(len(row.table) for row in card_table.rows)
+def worth(pile: Pile, row: Row) -> str:
+    """What a pile is worth so far, in a word or two."""
+    if pile.kind == MAKI_PILE and row.maki_points is None:
+        return counted(rolls_in(pile.cards), "roll")
+    if pile.kind == MAKI_PILE:
+        return counted(row.maki_points or 0, "point")
+    if pile.kind == "pudding":
+        return "kept"
+    if pile.kind == "wasabi" and row.hand:
+        return "ready"
+    if pile.kind == "chopsticks" and len(row.hand) > 1:
+        return "ready"
+    return counted(pile.points, "point")
+
+
+def _width(card_table: CardTable) -> int:
+    rows = card_table.rows
+    longest_row = max(len(row.table) + len(row.hand) for row in rows)
+    cards_across = max(FEWEST_CARDS_ACROSS, HAND_SIZES[len(rows)], longest_row)
+    return 2 * (MARGIN + PADDING) + HAND_GAP + CARD_STEP * cards_across
 
 
 def _hand_x(card_table: CardTable) -> int:
-    return TABLE_X + CARD_STEP * _longest_table(card_table) + HAND_GAP
+    """The left edge of the hands, which end at the right of their rows."""
+    cards_width = CARD_STEP * (len(card_table.rows[0].hand) - 1) + CARD_WIDTH
+    return _width(card_table) - MARGIN - PADDING - cards_width
 
 
-def _title(card_table: CardTable) -> str:
+def _footnote(card_table: CardTable) -> str:
+    seats = range(len(card_table.rows))
     if card_table.over:
-        return "Game over"
-    this_round = f"Round {card_table.round} of {card_table.rounds}"
-    cards_left = len(card_table.rows[0].hand)
-    if cards_left == 0:
-        return f"{this_round} has ended"
-    turns = HAND_SIZES[len(card_table.rows)]
-    return f"{this_round}, turn {turns - cards_left + 1} of {turns}"
+        return "The scores include maki and puddings."
+    if not card_table.rows[0].hand:
+        return "The scores now include maki. Puddings count at the end of the game."
+    if any(map(card_table.remembers, seats)):
+        return f"Remembered: seat {card_table.viewer} has held these cards, and passed them on."
+    return "Maki count at the end of the round, and puddings at the end of the game."
 
 
-def _tray(hand_x: int, cards_left: int, height: int) -> Iterator[Sprite]:
-    """The dark panel behind the hands."""
-    cards_width = CARD_STEP * cards_left
-    panel = _shape("rect", TRAY, width=cards_width + 11, height=height - 8, rx=8)
-    yield Sprite(panel, hand_x - 7, 4)
-    caption = "hands pass down ↓" if cards_left > 2 else "hands"
-    yield Sprite(label(caption, 11, GREY, "end"), hand_x + cards_width - 4, TITLE_Y)
-
-
-def _seat_labels(seat: int, is_viewer: bool, row: Row, y: int) -> Iterator[Sprite]:
-    if is_viewer:
-        name = label(f"Seat {seat} ★", 12, GOLD, "start")
+def _row_title(card_table: CardTable, seat: int, y: int) -> Iterator[Sprite]:
+    row = card_table.rows[seat]
+    if seat == card_table.viewer:
+        name = label(f"Seat {seat} ★", 13, GOLD, "start", bold=True)
     else:
-        name = label(f"Seat {seat}", 12, PALE, "start")
-    if row.pick == HIDDEN:
-        status = "has picked"
-    elif row.puddings == 1:
-        status = "1 pudding"
-    else:
-        status = f"{row.puddings} puddings"
-    yield Sprite(name, MARGIN, y + 14)
-    yield Sprite(label(str(row.score), 20, PALE, "start", bold=True), MARGIN, y + 38)
-    yield Sprite(label(status, 11, PALE, "start"), MARGIN, y + 55)
+        name = label(f"Seat {seat}", 13, PALE, "start", bold=True)
+    puddings = counted(row.puddings, "pudding")
+    if row.pudding_points is not None:
+        puddings += f": {counted(row.pudding_points, 'point')}"
+    x = MARGIN + PADDING
+    baseline = y + ROW_TITLE_Y
+    yield Sprite(name, x, baseline)
+    yield Sprite(label(counted(row.score, "point"), 13, PALE, "start", bold=True), x + 74, baseline)
+    yield Sprite(label(puddings, 12, GREY, "start"), x + 160, baseline)
 
 
-def _played_cards(table: Sequence[str], y: int) -> Iterator[Sprite]:
-    previous = None
-    for index, name in enumerate(table):
-        dipped = previous == "wasabi" and name in NIGIRI_NAMES
-        yield Sprite(_card(name, dipped=dipped), TABLE_X + CARD_STEP * index, y)
-        previous = name
+def _played_cards(row: Row, y: int) -> Iterator[Sprite]:
+    """The piles, each with a strip across its foot that says what it is worth."""
+    x = MARGIN + PADDING
+    for pile in piles_of(row.table):
+        left = x
+        for card in pile.cards:
+            yield Sprite(_card(card), x, y)
+            x += CARD_WIDTH - 2  # the cards of a pile overlap a little
+        text = worth(pile, row)
+        if pile.kind == DIPPED_PILE:
+            text = f"tripled: {text}"
+        yield Sprite(_strip(text, x - left + 2), left, y + CARD_HEIGHT - WORTH_HEIGHT)
+        x += CARD_STEP - CARD_WIDTH + 2
 
 
-def _hand_cards(hand: Sequence[str], pick: str | None, hand_x: int, y: int) -> Iterator[Sprite]:
-    """The cards of a hand, with those of its pick lifted and outlined."""
-    to_lift: Counter[str] = Counter()
-    if pick and pick != HIDDEN:
-        to_lift.update(pick.split("+"))
-    for index, name in enumerate(hand):
-        x = hand_x + CARD_STEP * index
-        if to_lift[name] > 0:
-            to_lift[name] -= 1
-            yield Sprite(_card(name, chosen=True), x, y - LIFT)
-        else:
-            yield Sprite(_card(name), x, y)
+def _hand(card_table: CardTable, seat: int, pick: str | None, y: int) -> Iterator[Sprite]:
+    """A seat's hand on its tray, with the cards of its pick outlined."""
+    hand = card_table.rows[seat].hand
+    if not hand:
+        return
+    left = _hand_x(card_table)
+    right = _width(card_table) - MARGIN
+    tray = _box(TRAY, right - left + PADDING, CARD_HEIGHT + 2 * TRAY_RIM)
+    yield Sprite(tray, left - PADDING, y + ROW_TITLE_HEIGHT - TRAY_RIM)
+    caption = label(_hand_caption(card_table, seat), 12, PALE, "end")
+    yield Sprite(caption, right - PADDING, y + ROW_TITLE_Y)
+
+    places = [(left + CARD_STEP * index, y + ROW_TITLE_HEIGHT) for index in range(len(hand))]
+    for card, place in zip(hand, places, strict=True):
+        yield Sprite(_card(card), *place)
+    picked = pick.split("+") if pick and pick != HIDDEN else []
+    taken: Counter[str] = Counter()
+    for order, card in enumerate(picked, 1):
+        index = hand.index(card) + taken[card]  # a hand keeps equal cards together
+        taken[card] += 1
+        yield Sprite(_outline(order if len(picked) > 1 else None), *places[index])
+
+
+def _hand_caption(card_table: CardTable, seat: int) -> str:
+    row = card_table.rows[seat]
+    caption = "hand"
+    if card_table.remembers(seat):
+        caption = "remembered"
+    elif HIDDEN in row.hand:
+        caption = "not seen"
+    return f"has picked · {caption}" if row.pick == HIDDEN else caption
 
 
 @functools.cache
-def _card(name: str, dipped: bool = False, chosen: bool = False) -> str:
+def _card(name: str) -> str:
     """The SVG of one card."""
-    middle = CARD_WIDTH / 2
+    colour, picture = art.LOOKS[name]
+    edge = PALE if name == HIDDEN else CLOTH
+    size = f"width='{CARD_WIDTH}' height='{CARD_HEIGHT}'"
+    blank = f"<rect {size} rx='6' fill='{colour}' stroke='{edge}'/>"
     if name == HIDDEN:
-        question_mark = label(HIDDEN, 22, GREY, bold=True)
-        return _blank_card(CARD_BACK, chosen) + _at(middle, 39, question_mark)
-    face = FACES[name]
-    title_size = min(10, round(72 / len(name), 1))  # a long name shrinks to fit
-    title = label(name, title_size, INK, bold=True)
-    hint_size = 8.5 if len(face.hint) < 11 else 7.5
-    hint = label(f"{face.hint} × 3" if dipped else face.hint, hint_size, INK, bold=dipped)
-    front = _at(0, -7, face.picture) + _at(middle, 45, title) + _at(middle, 56, hint)
-    return _blank_card(face.colour, chosen) + front
+        return blank + f"<g transform='translate(2 16) scale({ART_SCALE})'>{picture}</g>"
+    front = f"<g transform='translate(2 2) scale({ART_SCALE})'>{picture}</g>"
+    return blank + front + _card_text(name, NAME_Y) + _card_text(HINTS[name], HINT_Y)
 
 
-def _blank_card(colour: str, chosen: bool) -> str:
-    outline = f' stroke="{GOLD}" stroke-width="4"' if chosen else ""
-    return f'<rect width="{CARD_WIDTH}" height="{CARD_HEIGHT}" rx="6" fill="{colour}"{outline}/>'
+def _card_text(text: str, y: int) -> str:
+    """A line across a card. A long one is narrowed to fit."""
+    look = f"font-size='12' fill='{art.INK}' text-anchor='middle'"
+    if text in LONG_LINES:
+        look += f" textLength='{CARD_WIDTH - 6}' lengthAdjust='spacingAndGlyphs'"
+    return f"<text x='{CARD_WIDTH // 2}' y='{y}' {look}>{text}</text>"
 
 
-def _at(x: float, y: float, svg: str) -> str:
-    return f'<g transform="translate({x:g} {y:g})">{svg}</g>'
+@functools.cache
+def _strip(text: str, width: int) -> str:
+    words = f"<g transform='translate({width / 2:g} 12)'>{label(text, 12, PALE)}</g>"
+    return _box(CLOTH, width, WORTH_HEIGHT + 1, radius=4) + words
 
 
-def _shape(tag: str, fill: str, **geometry: object) -> str:
-    attributes = " ".join(f"{name}='{value}'" for name, value in geometry.items())
-    return f'<{tag} {attributes} fill="{fill}"/>'
+def _outline(order: int | None) -> str:
+    """The mark on a picked card: a tick, or its place in a pair."""
+    size = f"width='{CARD_WIDTH}' height='{CARD_HEIGHT}'"
+    frame = f"<rect {size} rx='6' fill='none' stroke='{GOLD}' stroke-width='4'/>"
+    badge = f"<circle cx='7' cy='5' r='9' fill='{GOLD}' stroke='{art.INK}'/>"
+    if order is None:
+        sign = f"<path d='M3 5l3 3l5-6' fill='none' stroke='{art.INK}' stroke-width='2'/>"
+    else:
+        sign = f"<g transform='translate(7 9.5)'>{label(str(order), 13, art.INK, bold=True)}</g>"
+    return frame + badge + sign
 
 
-def _stroke(path: str, colour: str, width: float) -> str:
-    look = f'stroke="{colour}" stroke-width="{width}" stroke-linecap="round"'
-    return f'<path d="{path}" fill="none" {look}/>'
-
-
-def _nigiri(topping: str, marks: str) -> str:
-    rice = _shape("rect", RICE, x=10, y=24, width=30, height=13, rx=6)
-    return rice + _shape("path", topping, d="M7 28q0-12 18-12t18 12q-18-5-36 0") + marks
-
-
-def _rolls(*centres: tuple[int, int]) -> str:
-    svg = ""
-    for x, y in centres:
-        for colour, radius in ((NORI, 8), (RICE, 6), (RED, 2.5)):
-            svg += _shape("circle", colour, cx=x, cy=y, r=radius)
-    return svg
-
-
-class Face(NamedTuple):
-    """The front of a card."""
-
-    colour: str
-    picture: str
-    hint: str  # a reminder of its points
-
-
-FACES = {
-    "tempura": Face(
-        "#d9c6ee",
-        _stroke("M13 35q2-15 20-13", "#e8a33a", 10) + _shape("path", RED, d="M35 22l9-6v13z"),
-        "2 = 5",
-    ),
-    "sashimi": Face(
-        "#d4e8a8",
-        _stroke("M12 35l6-16M22 35l6-16M32 35l6-16", "#e8566a", 7),
-        "3 = 10",
-    ),
-    "dumpling": Face(
-        "#b9d9f2",
-        _shape("path", "#fff1d6", d="M7 35q3-19 18-19t18 19q-18 5-36 0")
-        + _stroke("M18 20l2 6M25 18v7M32 20l-2 6", "#c79a52", 1.5),
-        "1 3 6 10 15",
-    ),
-    "maki1": Face(MAKI_CARD, _rolls((25, 27)), "most: 6, 3"),
-    "maki2": Face(MAKI_CARD, _rolls((16, 27), (34, 27)), "most: 6, 3"),
-    "maki3": Face(MAKI_CARD, _rolls((10, 31), (25, 23), (40, 31)), "most: 6, 3"),
-    "egg": Face(NIGIRI_CARD, _nigiri("#f2b705", _stroke("M25 17v19", NORI, 5)), "1"),
-    "salmon": Face(
-        NIGIRI_CARD,
-        _nigiri("#f47b45", _stroke("M17 24l3-5M24 23l3-5M31 24l3-5", RICE, 1.2)),
-        "2",
-    ),
-    "squid": Face(
-        NIGIRI_CARD,
-        _nigiri("#b7a3dd", _stroke("M17 22h0M25 20h0M33 22h0", RICE, 3)),
-        "3",
-    ),
-    "wasabi": Face(
-        NIGIRI_CARD,
-        _shape("path", "#5fa83e", d="M11 37q-2-9 8-12q5-3 6-10q5 5 6 10q10 3 8 12z"),
-        "nigiri × 3",
-    ),
-    "pudding": Face(
-        "#f8d3e3",
-        _shape("path", "#f3c65b", d="M16 18h18l6 19h-30z")
-        + _shape("path", BROWN, d="M16 17h18l2 7h-22z"),
-        "+6, −6",
-    ),
-    "chopsticks": Face("#bfe8e2", _stroke("M10 38L38 14M16 39L43 19", BROWN, 2.5), "take 2"),
-}
+def _box(colour: str, width: float, height: float, radius: float = 8) -> str:
+    return f"<rect width='{width}' height='{height}' rx='{radius}' fill='{colour}'/>"

@@ -7,12 +7,13 @@ from typing import Any, ClassVar
 
 from puzzlekit.core.errors import PuzzlekitError, flag, whole
 from puzzlekit.core.keys import Rng, key_of
+from puzzlekit.draw.cards import CardTable
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game, foreign_state, plain_action
-from puzzlekit.games.sushigo import diagram, drawing
+from puzzlekit.games.sushigo import diagram, drawing, round_end, score_sheet, screens
 from puzzlekit.games.sushigo.kernels import layout, rules, scoring, views
 from puzzlekit.games.sushigo.kernels.layout import MOVER, NOBODY, PLAYERS, VIEWER, Position
-from puzzlekit.games.sushigo.rules import FEWEST_PLAYERS, MOST_PLAYERS, MOST_ROUNDS, PICKS
+from puzzlekit.games.sushigo.rules import CARDS, FEWEST_PLAYERS, MOST_PLAYERS, MOST_ROUNDS, PICKS
 from puzzlekit.games.sushigo.state import Deal
 
 PICK_NUMBERS = {name: number for number, name in enumerate(PICKS)}
@@ -21,7 +22,6 @@ PACKED_SIZES = {
     players: layout.blank(players, rounds=1).nbytes
     for players in range(FEWEST_PLAYERS, MOST_PLAYERS + 1)
 }
-END_OF_ROUND_SECONDS = 2.5  # for which the full tables are shown
 SAMPLE_ADVICE = "`game.sample(view, rng)` gives a whole position that agrees with it."
 
 
@@ -50,6 +50,14 @@ class SushiGo(Game[Deal, str]):
         "right": ("ArrowRight", "d"),
         "use chopsticks": ("ArrowUp", "w"),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        "left": "move to the card on the left",
+        "pick": "play the outlined cards",
+        "right": "move to the card on the right",
+        "use chopsticks": "hold this card, and add a second",
+    }
+    mouse_help: ClassVar[str] = "Point at a card in your hand, and click to play it."
+    lowest_wins: ClassVar[bool] = False  # for the words about the winners
     agents: ClassVar[Mapping[str, str]] = {
         "random": "puzzlekit.games.sushigo.agents:random",
         "osla": "puzzlekit.games.sushigo.study:osla",
@@ -123,7 +131,7 @@ class SushiGo(Game[Deal, str]):
         """The one state that must follow; or None, where new hands are to be dealt."""
         self.check_state(after)
         position = after.unpack()
-        if _ends_round(position) and position[layout.ROUND] < position[layout.ROUNDS]:
+        if round_end.ends_round(position) and position[layout.ROUND] < position[layout.ROUNDS]:
             return None
         next_state, reward = self.chance(after, 0)
         return [(1.0, next_state, reward)]
@@ -173,13 +181,54 @@ class SushiGo(Game[Deal, str]):
         next_state, _ = self.chance(after, key)
         if not _all_have_picked(after.unpack()):
             return [next_state.draw()]
-        return [after.draw(), *_end_of_round_frames(after), next_state.draw()]
+        return [after.draw(), *round_end.frames(after), next_state.draw()]
 
     def frames_for(self, state: Deal, action: str, key: int, seat: int) -> list[Scene]:
         """What a move looks like to one seat, which is not shown the picks in the others' hands."""
         after, _ = self.afterstate(state, action)
         next_state, _ = self.chance(after, key)
-        return [*_end_of_round_frames(after), self.view(next_state, seat).draw()]
+        return [*round_end.frames(after, seat), self.view(next_state, seat).draw()]
+
+    def marked_picture(self, state: Deal, action: str) -> Scene:
+        """The position, with the pick outlined in the mover's hand. A view marks only its own."""
+        mover = self.player(state)
+        if state.viewer not in (None, mover):
+            return state.draw()
+        return drawing.still(state.card_table(), self.legal(state, action), mover=mover)
+
+    def action_in_words(self, state: Deal, action: str) -> str:
+        return action.replace("+", " + ")
+
+    def why_illegal(self, state: Deal, action: Any) -> str:
+        if not self.actions(state):
+            return "The game is over."
+        chosen = str(action).split("+")
+        seat = self.player(state)
+        hand = state.hands[seat]
+        for card in chosen:
+            if card not in CARDS:
+                return f"There is no card called {card!r}."
+            if card not in hand:
+                return f"Your hand has no {card}."
+        if len(chosen) > 2:
+            return "You cannot take more than two cards, even with chopsticks."
+        if "chopsticks" not in state.tables[seat]:
+            return "You can take two cards only when you have chopsticks on your table."
+        return f"Your hand has only one {chosen[0]}."
+
+    def why_over(self, state: Deal) -> str:
+        """Who has won, and how any tie was settled. A view calls its own seat "you"."""
+        winners = self.winners(state)
+        shown = state.card_table()
+        if not shown.over:
+            return ""
+        return score_sheet.verdict_of(shown.rows, winners, shown.viewer, self.lowest_wins)
+
+    def card_tables(
+        self, states: Sequence[Deal], actions: Sequence[str], seat: int
+    ) -> list[CardTable]:
+        """The score sheet, if the last turn ended a round; and then the hand to play from."""
+        return screens.screens_of(self, states, actions, seat, face_up=self.open)
 
     def aim(self, state: Deal, aimed: str | None, control: str | float | None) -> Aim:
         """Move a person's aim along their hand. "use chopsticks" holds a card, to add a second."""
@@ -218,21 +267,6 @@ def _actions(packed: bytes) -> tuple[str, ...]:
 
 def _all_have_picked(position: Position) -> bool:
     return bool(position[MOVER] == position[PLAYERS])
-
-
-def _ends_round(position: Position) -> bool:
-    """Whether every seat has picked its last card of the round."""
-    return _all_have_picked(position) and bool(position[layout.CARDS_LEFT] == 1)
-
-
-def _end_of_round_frames(after: Deal) -> list[Scene]:
-    """A picture of the full tables before they are cleared, if this afterstate ends a round."""
-    position = after.unpack()
-    if not _ends_round(position):
-        return []
-    rules.reveal(position)
-    card_table = Deal(position.tobytes()).card_table()
-    return [drawing.still(card_table, seconds=END_OF_ROUND_SECONDS)]
 
 
 def _held_and_current(aimed: str, control: str | float | None) -> tuple[str | None, str]:

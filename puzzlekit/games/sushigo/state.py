@@ -89,18 +89,8 @@ class Deal(State):
     def card_table(self) -> drawing.CardTable:
         """All that a picture of this position shows, as plain data."""
         position = self.unpack()
-        rows = [
-            drawing.Row(
-                score=scoring.score_of(position, seat),
-                puddings=scoring.puddings_of(position, seat),
-                table=_table(position, seat),
-                hand=_hand(position, seat),
-                pick=_pick(position, seat),
-            )
-            for seat in _seats(position)
-        ]
         return drawing.CardTable(
-            rows=rows,
+            rows=[_row(position, seat) for seat in _seats(position)],
             round=self.round,
             rounds=int(position[layout.ROUNDS]),
             over=bool(position[layout.OVER]),
@@ -132,6 +122,23 @@ class Deal(State):
 
 def _seats(position: Position) -> range:
     return range(position[layout.PLAYERS])
+
+
+def _row(position: Position, seat: int) -> drawing.Row:
+    """What a picture shows of a seat. Once the hands are empty, its score includes its maki."""
+    row = drawing.Row(
+        score=scoring.score_of(position, seat),
+        puddings=scoring.puddings_of(position, seat),
+        table=_table(position, seat),
+        hand=_hand(position, seat),
+        pick=_pick(position, seat),
+    )
+    if row.hand:
+        return row
+    maki = scoring.maki_points(position, seat)
+    if position[layout.OVER]:
+        return row._replace(maki_points=maki, pudding_points=scoring.pudding_points(position, seat))
+    return row._replace(maki_points=maki, score=row.score + maki)
 
 
 def _counts(position: Position, start: int) -> list[int]:

@@ -27,6 +27,7 @@ class Diet(SushiGo):
     """
 
     name: ClassVar[str] = "sushigo-diet"
+    lowest_wins: ClassVar[bool] = True
     agents: ClassVar[Mapping[str, str]] = {
         **SushiGo.agents,
         "lowest_dps": "puzzlekit.games.sushigo.variant:lowest_dps",

@@ -1,7 +1,6 @@
 """Tetris under the game contract. Its rules are told in rules.py."""
 
 import functools
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
@@ -12,7 +11,8 @@ from puzzlekit.core.errors import PuzzlekitError, flag, whole
 from puzzlekit.core.keys import Rng, key_of
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Aim, Game, foreign_state
-from puzzlekit.games.tetris import drawing, features, rules
+from puzzlekit.games.tetris import aiming, animation, drawing, features, fragments, rules
+from puzzlekit.games.tetris.decorated import DecoratedStack, decorate
 from puzzlekit.games.tetris.kernels.features import EVERY_GROUP, FEATURE_COUNT
 from puzzlekit.games.tetris.kernels.rules import (
     OVERFLOW,
@@ -24,11 +24,9 @@ from puzzlekit.games.tetris.kernels.rules import (
 )
 from puzzlekit.games.tetris.kernels.search import Move, measure_move, new_evaluator
 from puzzlekit.games.tetris.rules import FULL_BAG, NAMES, NO_BAG, ROTATIONS
-from puzzlekit.games.tetris.state import FULL, Stack, read_diagram
+from puzzlekit.games.tetris.state import Stack, read_diagram
 
 Placement: TypeAlias = tuple[int, int]  # the rotation, and the leftmost column
-
-USUAL_PIECE_WIDTH = 3  # a person's aim starts where such a piece would be in the middle
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,13 @@ class Tetris(Game[Stack, Placement]):
         "drop": ("ArrowDown", "s", " "),
         "right": ("ArrowRight", "d"),
     }
+    key_help: ClassVar[Mapping[Any, str]] = {
+        "left": "move the piece left",
+        "turn": "turn it clockwise",
+        "drop": "drop it",
+        "right": "move it right",
+    }
+    mouse_help: ClassVar[str] = "Point to move the piece. Right-click to turn it. Click to drop it."
     agents: ClassVar[Mapping[str, str]] = {
         name: f"puzzlekit.games.tetris.agents:{name}"
         for name in ("weighted", "study", "dellacherie", "bcts", "best")
@@ -145,30 +150,43 @@ class Tetris(Game[Stack, Placement]):
         return {"lines": state.lines}
 
     def frames(self, state: Stack, action: Placement, key: int) -> list[Scene]:
-        next_state, _ = self.step(state, action, key)
-        rotation, left = self.legal(state, action)
-        name = state.pieces[0]
-        row = self._landing_row(state, (rotation, left))
-        falling = drawing.falling_piece(name, rotation, left, row, self.height)
+        next_state = self.decorated(state, action, key, self.step(state, action, key)[0])
+        if not isinstance(next_state, DecoratedStack):
+            return [next_state.draw()]
+        return animation.frames(state, self._landed(state, action), next_state)
 
-        if next_state.lines == state.lines:
-            # One frame is enough: the piece falls onto the old stack, while the next one waits.
-            backdrop = next_state.backdrop()._replace(column_bits=state.column_bits)
-            waiting = drawing.waiting_piece(next_state.pieces, self.width)
-            return [drawing.scene(backdrop, [falling, *waiting])]
+    def decorated(self, before: Stack, action: Placement, key: int, after: Stack) -> Stack:
+        self.check_state(after)
+        usual, _ = Tetris.afterstate(self, before, action)
+        if usual.column_bits != after.column_bits or type(after) not in (Stack, DecoratedStack):
+            return after  # a subclass has changed the rules, so the colours cannot be followed
+        return decorate(before, self._landed(before, action), after)
 
-        full_rows = _rows_completed(state, ROTATIONS[name][rotation], row)
-        flashes = [drawing.flash(full_row, self.width, self.height) for full_row in full_rows]
-        return [drawing.scene(state.backdrop(), [falling, *flashes]), next_state.draw()]
+    def marked_picture(self, state: Stack, action: Placement) -> Scene:
+        marks = drawing.aimed(self._landed(state, action), self.width, self.height)
+        return drawing.scene(state.backdrop(), marks)
+
+    def action_in_words(self, state: Stack, action: Placement) -> str:
+        rotation, left = action
+        return f"rotation {rotation}, column {left}"
+
+    def why_over(self, state: Stack) -> str:
+        self.check_state(state)
+        if not state.lost:
+            return ""
+        piece = state.losing_piece if isinstance(state, DecoratedStack) else None
+        if piece is None:
+            return "The last piece did not fit under the dashed line."
+        reason = f"The {piece.name} piece sticks out above the dashed line."
+        if fragments.rows_filled(state.column_bits, piece):
+            reason += " That loses the game, even though the piece fills a row."
+        return reason
 
     def aim(self, state: Stack, aimed: Placement | None, control: str | float | None) -> Aim:
         self.check_state(state)
-        name = state.pieces[0]
-        rotation, left = self._steer(name, aimed, control)
-        row = self._landing_row(state, (rotation, left))
-        shadow = drawing.shadow(name, rotation, left, row, self.height)
-        held = drawing.held_piece(name, rotation, left, self.height)
-        return Aim((rotation, left), drawing.scene(state.backdrop(), [shadow, held]))
+        placement = aiming.steer(state, aimed, control)
+        marks = drawing.aimed(self._landed(state, placement), self.width, self.height)
+        return Aim(placement, drawing.scene(state.backdrop(), marks))
 
     def check_state(self, state: object) -> None:
         """Refuse anything but a position on a board of this game's size."""
@@ -185,30 +203,15 @@ class Tetris(Game[Stack, Placement]):
         rotation, left = self.legal(state, action)
         return NAMES.index(state.pieces[0]), rotation, left
 
-    def _landing_row(self, state: Stack, action: Placement) -> int:
+    def _landed(self, state: Stack, action: Placement) -> fragments.Fragment:
+        """The piece in play, where this placement makes it stop."""
         piece, rotation, left = self._move(state, action)
-        return landing_row(np.array(state.column_bits), piece, rotation, left)
+        row = landing_row(np.array(state.column_bits), piece, rotation, left)
+        name = NAMES[piece]
+        return fragments.Fragment(name, ROTATIONS[name][rotation], left, row)
 
     def _needs_a_piece(self, after: Stack) -> bool:
         return not after.lost and len(after.pieces) < self.pieces_shown
-
-    def _steer(self, name: str, aimed: Placement | None, control: str | float | None) -> Placement:
-        """The placement that a key, or the mouse's x, moves a person's aim to."""
-        if aimed is None:
-            aimed = (0, (self.width - USUAL_PIECE_WIDTH) // 2)
-        rotation, left = aimed
-        if control == "turn":
-            rotation += 1
-        rotation %= len(ROTATIONS[name])
-        piece_width = rules.width_of(ROTATIONS[name][rotation])
-
-        if control == "left":
-            left -= 1
-        elif control == "right":
-            left += 1
-        elif isinstance(control, float):
-            left = drawing.column_at(control) - (piece_width - 1) // 2
-        return rotation, max(0, min(left, self.width - piece_width))
 
 
 @functools.cache
@@ -225,11 +228,3 @@ def _with_piece(after: Stack, piece: int, bag: int) -> Stack:
     """The state that follows an afterstate, when this piece is dealt and leaves this bag."""
     pieces = after.pieces + NAMES[piece]
     return Stack(after.column_bits, after.height, pieces, after.lines, after.lost, bag)
-
-
-def _rows_completed(state: Stack, cells: rules.Cells, landed_in: int) -> list[int]:
-    """The rows that become full when a piece with these cells lands in the row `landed_in`."""
-    width = len(state.column_bits)
-    from_the_floor = state.rows[::-1]
-    added = Counter(landed_in + row for _, row in cells)
-    return [row for row in added if from_the_floor[row].count(FULL) + added[row] == width]

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 from puzzlekit.core import diagrams
-from puzzlekit.draw.scene import Scene
+from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.game import State
 from puzzlekit.games.tetris import drawing
+from puzzlekit.games.tetris.fragments import Fragment, neutral_fragments
 from puzzlekit.games.tetris.rules import FULL_BAG, NAMES, NO_BAG, pieces_in
 
 EMPTY = "."
@@ -34,16 +35,27 @@ class Stack(State):
         columns = [f"{bits:0{self.height}b}".translate(CELL_OF_BIT) for bits in self.column_bits]
         return tuple(map("".join, zip(*columns, strict=True)))
 
+    def fragments(self) -> tuple[Fragment, ...]:
+        """The stack as a picture shows it: in one colour, as a position has no history."""
+        return neutral_fragments(self.column_bits)
+
     def backdrop(self) -> drawing.Backdrop:
         """What a picture of this position shows, apart from the piece to place."""
+        width = len(self.column_bits)
         preview = self.pieces[1:]
         return drawing.Backdrop(
-            self.column_bits, self.height, preview, self.lines, self.lost, text=str(self)
+            width, self.height, self.fragments(), preview, self.lines, text=str(self)
         )
 
+    def in_play(self) -> list[Sprite]:
+        """What a picture adds to the backdrop: the piece to place, or the news of a loss."""
+        width = len(self.column_bits)
+        if self.lost:
+            return [drawing.tag("game over", width, self.height)]
+        return drawing.waiting_piece(self.pieces, width)
+
     def draw(self) -> Scene:
-        waiting = drawing.waiting_piece(self.pieces, len(self.column_bits))
-        return drawing.scene(self.backdrop(), waiting)
+        return drawing.scene(self.backdrop(), self.in_play())
 
     def __str__(self) -> str:
         coming = " ".join(self.pieces) if self.pieces else NO_PIECES

@@ -21,6 +21,12 @@ class Sprint(Tetris):
         placements = super().actions(state)  # this comes first, as it refuses a foreign state
         return placements if state.lines < LINES_TO_FINISH else ()
 
+    def why_over(self, state: Stack) -> str:
+        reason = super().why_over(state)
+        if state.lines >= LINES_TO_FINISH:
+            return f"The sprint is complete, as it ends at {LINES_TO_FINISH} lines."
+        return reason
+
     @property
     def headline(self) -> str:
         return "score"

@@ -1,5 +1,6 @@
 """Pictures of square boards of tiles. Every tile shows its number; colour only helps."""
 
+import dataclasses
 import functools
 from collections.abc import Iterable, Iterator
 
@@ -17,6 +18,7 @@ BOARD = "#39424f"
 EMPTY_CELL = "#4b5666"
 DARK = "#1d232b"
 LIGHT = "#ffffff"
+MARK = "#ff9d00"
 TILE_COLOURS = {
     2: "#eef3f8",
     4: "#cfe3f5",
@@ -39,8 +41,9 @@ LARGEST_PALE_TILE = 512  # pale tiles have dark numbers, and the others light on
 VEIL = f'<rect width="{TILE}" height="{TILE}" fill="{BOARD}" opacity="0.7"/>'
 FRAME = (
     f'<rect x="-2" y="-2" width="{TILE + 4}" height="{TILE + 4}" rx="9" stroke-width="6" '
-    'fill="none" stroke="#ff9d00"/>'
+    f'fill="none" stroke="{MARK}"/>'
 )
+DEGREES = {"left": 0, "up": 90, "right": 180, "down": 270}  # by which the mark is turned
 
 
 def still(rows: Rows, outline: Iterable[int] = ()) -> Scene:
@@ -54,6 +57,13 @@ def still(rows: Rows, outline: Iterable[int] = ()) -> Scene:
         sprites += [Sprite(VEIL, *_corner(cell, size)) for cell in dimmed]
         sprites += [Sprite(FRAME, *_corner(cell, size)) for cell in framed]
     return _scene(rows, sprites)
+
+
+def marked(rows: Rows, move: str) -> Scene:
+    """A board at rest, with an arrow on the edge that the tiles slide to."""
+    board = still(rows)
+    arrow = Sprite(_arrow(len(rows), move))
+    return dataclasses.replace(board, sprites=(*board.sprites, arrow))
 
 
 def sliding(rows: Rows, move: str, next_rows: Rows) -> Scene:
@@ -101,8 +111,28 @@ def _corner(cell: int, size: int) -> tuple[int, int]:
 
 def _scene(rows: Rows, sprites: list[Sprite]) -> Scene:
     size = len(rows)
-    side = GAP + (TILE + GAP) * size
+    side = _side(size)
     return Scene(side, side, (_empty_board(size, side), *sprites), diagram.write(rows))
+
+
+def _side(size: int) -> int:
+    """The width of a picture, which is also its height."""
+    return GAP + (TILE + GAP) * size
+
+
+@functools.cache
+def _arrow(size: int, move: str) -> str:
+    """A lit edge with an arrow in its middle. It lies between and around the tiles, on none."""
+    side = _side(size)
+    middle = side // 2
+    length = middle - 34
+    outline = f"M2 12h4v{length}h-4zM2 {side - 12}h4v-{length}h-4z"  # the edge, in two parts
+    outline += f"M0 {middle}l{GAP}-13v26z"  # the head
+    has_gap_in_middle = size % 2 == 0
+    if has_gap_in_middle:
+        outline += f"M{GAP} {middle - 2}h34v4h-34z"  # the shaft
+    turn = f"rotate({DEGREES[move]} {side / 2:g} {side / 2:g})"
+    return f'<path d="{outline}" fill="{MARK}" transform="{turn}"/>'
 
 
 @functools.cache

@@ -29,6 +29,8 @@ KEYS = {
     "down": ("ArrowDown", "s"),
     "right": ("ArrowRight", "d"),
 }
+KEY_HELP = {move: f"slide the tiles {move}" for move in KEYS}
+NO_MOVE_LEFT = "The board is full, and no two tiles can merge."
 
 # Kernels know a move by its number, and a set of moves as a bit for each.
 MOVE_NUMBERS = {action: move for move, action in enumerate(MOVES)}
@@ -55,6 +57,7 @@ class Twenty48(Game[Board, str]):
     name: ClassVar[str] = "2048"
     encoding: ClassVar[str] = "puzzlekit.games.twenty48.encoding:encoding"
     keys: ClassVar[Mapping[Any, Sequence[str]]] = KEYS
+    key_help: ClassVar[Mapping[Any, str]] = KEY_HELP
     milestones: ClassVar[Sequence[str]] = ("max_tile",)
     agents: ClassVar[Mapping[str, str]] = {
         name: f"puzzlekit.games.twenty48.agents:{name}"
@@ -129,7 +132,24 @@ class Twenty48(Game[Board, str]):
         next_state, _ = self.step(state, action, key)
         return [drawing.sliding(state.rows, self.legal(state, action), next_state.rows)]
 
+    def marked_picture(self, state: Board, action: str) -> Scene:
+        move = self.legal(state, action)
+        return drawing.marked(state.rows, move)
+
+    def why_illegal(self, state: Board, action: Any) -> str:
+        return why_no_slide(action)
+
+    def why_over(self, state: Board) -> str:
+        return "" if self.actions(state) else NO_MOVE_LEFT
+
     def measures(self, state: Board) -> dict[str, float]:
         if not isinstance(state, Board):
             raise foreign_state(self, state)
         return {"max_tile": max_tile(state.bits)}
+
+
+def why_no_slide(action: object) -> str:
+    """Why an action is illegal, on a board of any size."""
+    if isinstance(action, str) and action in MOVES:
+        return f"Nothing can slide {action}."
+    return "The moves are up, left, right and down."

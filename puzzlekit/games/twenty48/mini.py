@@ -12,7 +12,7 @@ from puzzlekit.core.keys import Dice, Rng
 from puzzlekit.draw.scene import Scene
 from puzzlekit.game import Agent, Choice, Game, State, foreign_state
 from puzzlekit.games.twenty48 import diagram, drawing
-from puzzlekit.games.twenty48.game import KEYS
+from puzzlekit.games.twenty48.game import KEY_HELP, KEYS, NO_MOVE_LEFT, why_no_slide
 from puzzlekit.games.twenty48.rules import MOVES, NEW_TILES, OPENING_TILES, Tiles, slide
 
 DIFFERENT_KEYS = 2**53  # as many as one roll of the dice can tell apart
@@ -53,6 +53,7 @@ class Mini(Game[MiniBoard, str]):
     name: ClassVar[str] = "2048-mini"
     size: ClassVar[int] = 2
     keys: ClassVar[Mapping[Any, Sequence[str]]] = KEYS
+    key_help: ClassVar[Mapping[Any, str]] = KEY_HELP
     milestones: ClassVar[Sequence[str]] = ("max_tile",)
     agents: ClassVar[Mapping[str, str]] = {"best": "puzzlekit.games.twenty48.mini:best"}
 
@@ -91,6 +92,16 @@ class Mini(Game[MiniBoard, str]):
     def frames(self, state: MiniBoard, action: str, key: int) -> list[Scene]:
         next_state, _ = self.step(state, action, key)
         return [drawing.sliding(state.rows, self.legal(state, action), next_state.rows)]
+
+    def marked_picture(self, state: MiniBoard, action: str) -> Scene:
+        move = self.legal(state, action)
+        return drawing.marked(state.rows, move)
+
+    def why_illegal(self, state: MiniBoard, action: Any) -> str:
+        return why_no_slide(action)
+
+    def why_over(self, state: MiniBoard) -> str:
+        return "" if self.actions(state) else NO_MOVE_LEFT
 
     def measures(self, state: MiniBoard) -> dict[str, float]:
         self.check_state(state)
