@@ -35,10 +35,10 @@ class Assignment:
 
     @property
     def title(self) -> str:
-        """For the top of a page: its name, or else the names of its lessons."""
+        """For the top of a page: its name, or else the headings of its lessons."""
         if self.is_named:
             return self.name
-        return " and ".join(catalogue.lesson(number).name for number in self.lessons)
+        return " and ".join(catalogue.lesson(number).heading for number in self.lessons)
 
     @property
     def description(self) -> str:

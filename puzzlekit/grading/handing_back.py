@@ -12,6 +12,7 @@ from puzzlekit.grading.platforms.gradebook import Filled, Gradebook
 from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.reports import feedback, feedback_zip
 from puzzlekit.grading.reports.rows import LOOK, Row
+from puzzlekit.grading.wording import form_for
 from puzzlekit.grading.work import Work
 
 FEEDBACK = "feedback.zip"
@@ -94,7 +95,10 @@ def prepare_upload(
     by_hand = feedback_zip.count_by_hand(out / FEEDBACK)
     if by_hand:
         folder = feedback_zip.BY_HAND_FOLDER
-        yield f"No upload can deliver {by_hand:,} of the pages: send those in {folder!r} yourself."
+        those = form_for(by_hand, "the one", "those")
+        yield (
+            f"No upload can deliver {by_hand:,} of the pages: send {those} in {folder!r} yourself."
+        )
 
 
 def _what_was_filled(gradebook: Gradebook, filled: Filled, path: Path) -> Iterator[str]:
@@ -111,4 +115,6 @@ def _what_was_filled(gradebook: Gradebook, filled: Filled, path: Path) -> Iterat
         count = len(filled.doubts)
         yield f"{LOOK} {count:,} may be a group's, and went to one member only: see {UNMATCHED}"
     if filled.no_submission:
-        yield f"{len(filled.no_submission):,} in the gradebook have no submission: see {UNMATCHED}"
+        count = len(filled.no_submission)
+        have = form_for(count, "has", "have")
+        yield f"{count:,} in the gradebook {have} no submission: see {UNMATCHED}"

@@ -14,7 +14,7 @@ from puzzlekit.grading.marking.choosing import content_of
 from puzzlekit.grading.platforms import times
 from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.platforms.people import People
-from puzzlekit.grading.wording import some_of
+from puzzlekit.grading.wording import form_for, some_of
 
 NO_TIME = "No time was imported for this work."
 OLD_TIME = "The files have changed since this work's time was imported."
@@ -61,7 +61,8 @@ class ImportedTimes:
                     self.files[student] = hashes.get(student, self.files.get(student, []))
                     self.outdated.discard(student)
         if strangers:
-            yield f"These have a time in {path}, and no work by that name: {some_of(strangers)}"
+            who = form_for(len(strangers), "This student has", "These have")
+            yield f"{who} a time in {path}, and no work by that name: {some_of(strangers)}"
 
     def notice_new_files(self, download: list[Submission]) -> None:
         for submission in download:

@@ -22,6 +22,7 @@ from puzzlekit.grading.sandbox.limits import Limits
 
 DATA = shipped("data")
 SETUP_FILES = ("start.py", "pyproject.toml", "pins.txt")
+ONLY_FOR_EXPORT = "# only for export"  # ends the lines of pyproject.toml that name the book's tools
 DRAFT = ".unfinished-release"  # a folder in the bundle, where its next version is put together
 README = """# puzzlekit
 
@@ -59,6 +60,12 @@ def students_course() -> Course:
             dropped=tuple(fields["dropped"]),
             capstone=fields["capstone"],
         )
+
+
+def setup_text(name: str) -> str:
+    """What one of SETUP_FILES holds in a copy of the kit that cannot export, and so is lighter."""
+    lines = read_text(shipped(name)).splitlines()
+    return "".join(f"{line}\n" for line in lines if not line.endswith(ONLY_FOR_EXPORT))
 
 
 def points_shown(course: Course, lesson: str) -> dict[str, float]:
@@ -179,7 +186,9 @@ def _write_draft(draft: Path, lessons: list[Lesson], course: Course, drawn: list
     own = own_folder.in_use()
     for number in own.lessons() if own else []:
         _in_bundle(draft, BUILT_CHECKS / f"{number}.json").unlink(missing_ok=True)
-    files = {file: file for file in map(shipped, SETUP_FILES)}
+    for name in SETUP_FILES:
+        write_text(draft / name, setup_text(name))
+    files = {}
     for lesson in lessons:
         files[lesson.key_path] = _as_ours(lesson).key_path
         files[lesson.checks_path] = _as_ours(lesson).checks_path

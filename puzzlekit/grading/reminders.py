@@ -7,7 +7,7 @@ from puzzlekit.grading.assignments import Assignment
 from puzzlekit.grading.course import Course
 from puzzlekit.grading.groups import Groups
 from puzzlekit.grading.reports.rows import LOOK, Row
-from puzzlekit.grading.wording import counted, some_of
+from puzzlekit.grading.wording import counted, form_for, some_of
 from puzzlekit.grading.work import Work
 
 
@@ -16,16 +16,19 @@ def after_marking(
 ) -> Iterator[str]:
     flagged = sum(row.is_flagged for row in rows)
     if flagged:
-        verb = "needs" if flagged == 1 else "need"
+        verb = form_for(flagged, "needs", "need")
         yield f"{flagged:,} {verb} a look: see the top of the report."
     marked_as = {each.group.marked_as for each in work}
     once_each = [row for row in rows if row.student in marked_as or not row.partners]
     unmarked = sum(mark is None for row in once_each for mark in row.marks.values())
     if unmarked:
-        yield f"Still to mark: {counted(unmarked, 'written answer')}. Each counts as 0 until then."
+        answers = counted(unmarked, "written answer")
+        each = form_for(unmarked, "It", "Each")
+        yield f"Still to mark: {answers}. {each} counts as 0 until then."
     yield from written_points.remarks(course, assignment.lessons)
     if groups.without_work:
-        yield f"Nobody in these groups has handed in: {'; '.join(groups.without_work)}"
+        which = form_for(len(groups.without_work), "this group", "these groups")
+        yield f"Nobody in {which} has handed in: {'; '.join(groups.without_work)}"
     yield from about_times(work, course, assignment)
     for extensions in (course.extensions, assignment.extensions):
         yield from about_unused(unused_extensions(extensions, work))
@@ -55,12 +58,14 @@ def unused_extensions(names: Iterable[str], work: list[Work]) -> set[str]:
 def about_unused(extensions: set[str]) -> Iterator[str]:
     if extensions:
         names = some_of(sorted(extensions))
-        yield f"{LOOK} These have an extension, and no submission by that name: {names}"
+        who = form_for(len(extensions), "This student has", "These have")
+        yield f"{LOOK} {who} an extension, and no submission by that name: {names}"
 
 
 def about_superseded(students: set[str]) -> Iterator[str]:
     if students:
+        who = form_for(len(students), "This student keeps", "These keep")
         yield (
-            "These keep the marks of a later upload than the one in this download: "
+            f"{who} the marks of a later upload than the one in this download: "
             f"{some_of(sorted(students))}. To mark the older one, give --student."
         )

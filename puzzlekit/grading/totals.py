@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.grading.assignments import Assignment
 from puzzlekit.grading.course import Course
 from puzzlekit.grading.marking import assistants
@@ -84,8 +85,8 @@ def _share_marks(group: list[Row]) -> None:
         for question in row.comments:  # so it was marked before they became partners
             if row.marks[question] != first.marks.get(question):
                 first.flag(
-                    f"The marking sheets give {row.student} another mark for {question}. "
-                    f"That of {first.student} counts, so empty the other."
+                    f"The marking sheets give {verbatim(row.student)} another mark for {question}. "
+                    f"That of {verbatim(first.student)} counts, so empty the other."
                 )
     marks, comments, notes = first.marks, first.comments, first.notes
     for row in group:

@@ -7,7 +7,12 @@ MAX_NAMED = 10
 
 def counted(count: float, noun: str) -> str:
     """Such as "1 day" or "2.5 days"."""
-    return f"1 {noun}" if count == 1 else f"{count:,g} {noun}s"
+    return f"{count:,.10g} {form_for(count, noun, f'{noun}s')}"
+
+
+def form_for(count: float, singular: str, plural: str) -> str:
+    """The one of two forms, such as "has" and "have", that agrees with a count."""
+    return singular if count == 1 else plural
 
 
 def some_of(names: Sequence[str]) -> str:

@@ -234,7 +234,7 @@ def test_an_extension_finds_a_name_in_any_form_or_is_doubted(desk):
     files = {"lopezana_LATE_11_901_x.ipynb": work("01"), "kimbo_LATE_12_902_x.ipynb": work("01")}
     rows = desk.grade("lab", files)
     assert column(rows, "days late") == {"kimbo (12)": "1", "lopezana (11)": "0"}
-    doubt = "LOOK: These have an extension, and no submission by that name: 21"
+    doubt = "LOOK: This student has an extension, and no submission by that name: 21"
     assert doubt in desk.said
     desk.term("marks")
     assert doubt in desk.said
@@ -306,7 +306,7 @@ def test_a_partner_gets_the_mark_a_page_and_a_cell(desk):
     assert rows["12"]["notes"].endswith("With lopezana (11).")
     assert filled_in(desk, "Lab") == ["75", "75", "100"]
     assert "9 of 12" in desk.feedback()["to send by hand/12.html"]
-    assert "Nobody in these groups has handed in: x and y" in desk.said
+    assert "Nobody in this group has handed in: x and y" in desk.said
 
 
 def test_partners_may_each_hand_in_a_lesson_or_the_same_file(desk):

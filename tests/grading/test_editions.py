@@ -63,7 +63,7 @@ def test_what_an_edition_never_had_is_blank_and_costs_nothing(run, tmp_path):
     assert "9 of 9 points" in page
     assert page.count("01.4") == page.count("01.q2") == 1
     report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert "Median 4.5 of 9" in report
+    assert "Median of 2 students <strong>4.5 of 9" in report
     assert report.count("01.4") == report.count("01.q2") == 1
 
 

@@ -79,6 +79,7 @@ def test_the_zip_is_alone_and_has_the_seed_and_no_students_name(source):
         assert packed.getinfo("run_autograder").external_attr >> 16 & stat.S_IXUSR
         assert b"\r" not in packed.read("setup.sh")
         assert "needs_pytorch" not in packed.namelist()
+        assert b"sphinx>=" not in packed.read("kit/pyproject.toml")
         assert not any(name.endswith("course.toml") for name in packed.namelist())
         plan = packed.read("autograder.json").decode()
     assert "4711" in plan

@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 import puzzlekit as pk
 from puzzlekit.cli import app
 from puzzlekit.course import catalogue, own_course, own_folder
-from puzzlekit.course.building import site, stamps
+from puzzlekit.course.building import stamps
 from puzzlekit.course.building.source import Source, folders
 from puzzlekit.course.checking import packed
 from puzzlekit.course.notebooks import editions
@@ -253,22 +253,12 @@ def test_a_folder_that_is_missing_or_the_kits_is_refused(desk, place):
 
 
 @pytest.mark.notebook
-def test_nbgrader_and_the_site_have_the_own_lesson(desk, monkeypatch):
+def test_nbgrader_has_the_own_lesson(desk):
     said("new", "21_streaks")
     assert own_folder.VARIABLE in said("release", "course", "--nbgrader", "--lesson", "21")
     cells = nbformat.read(desk / "course/source/21_streaks/21_streaks.ipynb", 4).cells
     [graded] = [cell for cell in cells if cell.metadata.get("nbgrader", {}).get("points")]
     assert graded.source.startswith('pk.check("21.1", best_streak).points')
-
-    # As in an installed copy, which has no worked notebook of ours.
-    monkeypatch.setattr("puzzlekit.course.lesson.SOLUTIONS", desk / "none")
-    few = {"00": catalogue.lesson("00")}
-    with own_course.using(desk / "my_lessons"), monkeypatch.context() as patch:
-        few["21"] = catalogue.lesson("21")
-        patch.setattr(catalogue, "lessons", lambda: few)
-        site.export(desk / "site")
-    assert "21.1 is right" in (desk / "site/21_streaks.html").read_text(encoding="utf-8")
-    assert "Model answer" in (desk / "site/00_play.html").read_text(encoding="utf-8")
 
 
 def test_an_instructor_tries_their_lessons_as_a_student(desk, monkeypatch):

@@ -148,6 +148,11 @@ def test_numbered_sheets_have_a_line_for_the_name():
     assert [row["student"] for row in rows_of(QUIZ / "grades.csv")] == ["sheet 1", "sheet 2"]
 
 
+def test_a_sheet_with_formulas_carries_its_maths_font():
+    quiz(asks="--question 14.a")
+    assert "url(data:font/woff;base64," in (QUIZ / "sheets.html").read_text("utf-8")
+
+
 def test_a_name_stays_text():
     quiz(["<script>x</script>", "=1+1"])
     assert not any(b"<script" in (QUIZ / page).read_bytes() for page in ("sheets.html", "key.html"))

@@ -291,8 +291,9 @@ def test_the_report_gives_each_look_a_line_of_its_own(tmp_path):
         turned_into_markdown(book.cells, book.cells.index(cell_of(book, exercise_id)))
     grade(folder_of(tmp_path / "in", {"twice.ipynb": book}), tmp_path / "out", LIMITS)
     report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    to_look_at = report.split("To look at")[1].split("Marks by exercise")[0]
-    assert to_look_at.count(">twice<") == 2
+    to_look_at = report.split("To look at</h2>")[1].split("Marks by exercise")[0]
+    assert to_look_at.count(">twice<") == 1
+    assert to_look_at.count("<div>01.") == 2
     assert "LOOK" not in to_look_at
     assert f"<code>{EXERCISE.function}</code>" in report
     assert "`" not in report.partition("Possible copies")[0]

@@ -32,7 +32,7 @@ def no_pytorch(monkeypatch):
 def test_the_tournament_is_refused_and_saves_no_forfeit(code, tmp_path):
     entries = [Entry("plain", [AGENT]), Entry("deep", [code, AGENT])]
     tournament = Tournament(pk.make("2048"), 2, 1, Limits(), saved_in=tmp_path)
-    with pytest.raises(pk.PuzzlekitError, match=r"PyTorch is not installed.*need it: deep\."):
+    with pytest.raises(pk.PuzzlekitError, match=r"PyTorch is not installed.*needs it: deep\."):
         tournament.run(entries, jobs=1)
     assert not list(tmp_path.iterdir())
 

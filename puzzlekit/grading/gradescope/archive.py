@@ -22,7 +22,7 @@ from puzzlekit.grading.gradescope.plan import (
     VARIANTS,
     Plan,
 )
-from puzzlekit.grading.release import SETUP_FILES
+from puzzlekit.grading.release import SETUP_FILES, setup_text
 from puzzlekit.grading.tournaments.contestant import USES_TORCH
 
 SCRIPTS = ("setup.sh", "run_autograder")
@@ -75,6 +75,8 @@ def write(path: Path, plan: Plan, variants: ClassVariants) -> None:
         if plan.needs_pytorch:
             _add(archive, NEEDS_PYTORCH, b"")
         _add(archive, f"{KIT}/README.md", b"# puzzlekit\n")  # pip needs one
+        for name in SETUP_FILES:
+            _add(archive, f"{KIT}/{name}", setup_text(name).encode())
         for name, source in _files(plan, variants):
             _add(archive, name, source.read_bytes())
 
@@ -84,8 +86,6 @@ def _files(plan: Plan, variants: ClassVariants) -> Iterator[tuple[str, Path]]:
     yield from _files_below(PACKAGE, f"{KIT}/{PACKAGE.name}")
     for folder in (shipped("data"), NOTEBOOKS, SOURCES):
         yield from _files_below(folder, f"{KIT}/{folder.relative_to(SHIPPED).as_posix()}")
-    for name in SETUP_FILES:
-        yield f"{KIT}/{name}", shipped(name)
     if plan.course.own_lessons:
         # Anything else that the instructor keeps there, such as marks, stays at home.
         own = OwnFolder(plan.course.own_lessons)

@@ -5,8 +5,8 @@ and `puzzlekit tournament` plays other ones.
 """
 
 import hashlib
-import re
 import statistics
+from collections import Counter
 
 from puzzlekit.game import make
 from puzzlekit.grading.gradescope import container
@@ -18,11 +18,12 @@ from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.reports.rows import LOOK
 from puzzlekit.grading.tournaments import leaderboard, rules
 from puzzlekit.grading.tournaments.entries import entry_of
+from puzzlekit.grading.tournaments.forfeits import RAISED
 from puzzlekit.grading.tournaments.standing import Standing
 from puzzlekit.grading.tournaments.tournament import Tournament
+from puzzlekit.grading.wording import counted
 
 TEST_NAME = "Your entry's games, for no points"
-RAISED = re.compile(r"(?P<loading>Loading it|It) raised (?P<kind>\w*)")
 ADVICE = "`pk.pack` plays trial games on your computer, and says more."
 
 
@@ -66,9 +67,12 @@ def _show(standing: Standing, tournament: Tournament, results: Results) -> None:
         {"name": "ms a move", "value": milliseconds, "order": "asc"},
     ]
 
-    lines = [f"{title}: {mean:,} in {played} games. A forfeit counts as 0."]
-    for reason, count in standing.forfeits.most_common(leaderboard.MAX_FORFEIT_REASONS):
-        lines.append(f"Forfeits: {count}. {_without_message(reason)}")
+    lines = [f"{title}: {mean:,} in {counted(played, 'game')}. A forfeit counts as 0."]
+    causes: Counter[str] = Counter()
+    for reason, count in standing.forfeits.items():
+        causes[_without_message(reason)] += count
+    for cause, count in causes.most_common():
+        lines.append(f"Forfeits: {count}. {cause}")
     if forfeits:
         lines.append(ADVICE)
     status = "failed" if forfeits else "passed"

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from puzzlekit.core.errors import FileError
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.course import catalogue
 from puzzlekit.course.notebooks import assigned
 from puzzlekit.course.notebooks.answers import ParsedNotebook
@@ -26,6 +27,7 @@ from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.sandbox.parallel import run_in_threads
 from puzzlekit.grading.sandbox.sandbox import Sandbox
+from puzzlekit.grading.wording import form_for
 
 OLD_KEY = (
     "These marks are from before the solutions, cases, seed or grader changed. "
@@ -92,7 +94,8 @@ class Batch:
         if to_mark or to_retry:
             self._mark_all(to_mark, submissions, jobs)
         marked = len(to_mark) + len(to_retry)
-        yield f"Marked {marked:,}; {len(submissions) - marked:,} were unchanged."
+        unchanged = len(submissions) - marked
+        yield f"Marked {marked:,}; {unchanged:,} {form_for(unchanged, 'was', 'were')} unchanged."
         yield from self._moved_marks()
 
     def records(self) -> list[Record]:
@@ -130,7 +133,8 @@ class Batch:
             record.retry = False
             if not choice.has_only_other_lessons:
                 record.looks = [
-                    f"The marks of {record.file} stay, as a later upload could not be marked. "
+                    f"The marks of {verbatim(record.file)} stay, "
+                    "as a later upload could not be marked. "
                     f"{choice.problem}"
                 ]
             record.save(self._path(record.student))
@@ -190,13 +194,14 @@ class Batch:
         record.earlier_shares = earlier.earlier_shares or before
         earns_less = sum(record.shares(self._exercise_ids).values()) < sum(before.values())
         if earns_less and record.sha256 != earlier.sha256:
-            record.looks.append(f"It earns less than the upload before it, {earlier.file}.")
+            file = verbatim(earlier.file)
+            record.looks.append(f"It earns less than the upload before it, {file}.")
         if record.sha256 == earlier.sha256 and self._is_lowered_by_key(record, earlier):
             record.looks.append(LOWERED_BY_KEY)
         possible_before = self._possible(earlier)
         if earlier.outcomes and self._possible(record) != possible_before:
             record.looks.append(
-                f"It is of another edition than the upload before it, {earlier.file}, "
+                f"It is of another edition than the upload before it, {verbatim(earlier.file)}, "
                 f"which was out of {format_number(possible_before)}."
             )
 

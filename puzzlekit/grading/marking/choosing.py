@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.course import catalogue
 from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.grading.platforms.intake import Submission, Upload
@@ -53,7 +54,7 @@ def choose(submission: Submission, lesson: str, other_lessons: Container[str] = 
             if isinstance(error, _AnotherLesson) and error.found in other_lessons:
                 has_other_lessons = True
             elif len(submission.uploads) == 1 or not submission.is_receipt(upload):
-                problems[upload] = f"{upload.name}: {error}"
+                problems[upload] = f"{verbatim(upload.name)}: {error}"
     if not candidates and has_other_lessons:
         said = [f"No notebook of lesson {lesson} was found.", *problems.values()]
         problem = " ".join(said[: MAX_PROBLEMS + 1])
@@ -66,11 +67,11 @@ def choose(submission: Submission, lesson: str, other_lessons: Container[str] = 
     best = max(candidates, key=lambda each: (each.upload.attempt, each.answers, _is_notebook(each)))
     choice = Choice(best.upload, best.notebook)
     if len(candidates) > 1:
-        choice.note = f"Of {len(candidates)} notebooks, {best.upload.name} was marked."
+        choice.note = f"Of {len(candidates)} notebooks, {verbatim(best.upload.name)} was marked."
 
     fullest = max(candidates, key=lambda each: each.answers)
     if fullest.answers > best.answers:
-        choice.looks.append(f"The earlier {fullest.upload.name} has more answers.")
+        choice.looks.append(f"The earlier {verbatim(fullest.upload.name)} has more answers.")
     for upload, problem in problems.items():
         if upload.attempt > best.upload.attempt and ".ipynb" in upload.name:
             choice.looks.append(f"A later notebook was not marked. {problem}")

@@ -4,6 +4,7 @@ import builtins
 from dataclasses import dataclass, field
 from typing import Any
 
+from puzzlekit.core.quoting import as_code
 from puzzlekit.course import numbering
 from puzzlekit.course.checking import ladder_view, marking
 from puzzlekit.course.checking.advice import general_advice
@@ -113,13 +114,14 @@ def describe_error(error: dict[str, Any], code: str) -> str:
     pieces = str(error.get("message")).split("'")  # as in: name 'total' is not defined
     if len(pieces) > 1 and pieces[1] in code:
         if kind == "NameError":
-            description += f" (`{pieces[1]}` is not defined)"
+            description += f" ({as_code(pieces[1])} is not defined)"
         elif kind in ("ModuleNotFoundError", "FileNotFoundError"):
-            description += f" (`{pieces[1]}` was not handed in, and is not part of the course)"
+            missing = as_code(pieces[1])
+            description += f" ({missing} was not handed in, and is not part of the course)"
 
     line = str(error.get("line", ""))
     if line and line in code:
-        return f"{description}, at: {line}"
+        return f"{description}, at: {as_code(line)}"
     return f"{description}."
 
 

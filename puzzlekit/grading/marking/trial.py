@@ -7,6 +7,7 @@ import contextlib
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from puzzlekit.core.quoting import as_code
 from puzzlekit.course import numbering
 from puzzlekit.course.checking import ladders, marking
 from puzzlekit.course.checking.exercise import Case, Exercise, failed
@@ -163,7 +164,7 @@ def _explain_by_failures(trial: Trial, run: NotebookRun) -> None:
     needed = [failure for failure in failures if _would_have_bound(failure, trial.names, run)]
     if needed:
         first_line = needed[0].step.statement.text.partition("\n")[0][:MAX_QUOTED]
-        cause = f"It needs `{first_line}`, which failed. {needed[0].reason}"
+        cause = f"It needs {as_code(first_line)}, which failed. {needed[0].reason}"
         outcome.reason = f"{cause} Without that: {outcome.reason}"
     for failure in needed if trial.is_plain else failures:
         if failure.may_work_elsewhere:

@@ -5,6 +5,7 @@ from html import escape
 
 from puzzlekit.course.quizzes.question import Answer, Question, Redraw, written
 from puzzlekit.course.quizzes.question_view import asked, worked_out
+from puzzlekit.draw import maths_font
 from puzzlekit.draw.direction import isolated
 from puzzlekit.draw.markup import figure, inline
 from puzzlekit.grading.quiz_sheets.sheet import Paper, QuizSheet
@@ -17,7 +18,6 @@ body { font: 10.5pt/1.4 Arial, Helvetica, "Liberation Sans", sans-serif; margin:
 h1 { font-size: 15pt; margin: 0; }
 h2, h3 { font-size: 11pt; margin: 0; }
 p, ul, ol, pre { margin: 0.45em 0; }
-math { font-family: "Cambria Math", "STIX Two Math", "DejaVu Math TeX Gyre", math; }
 table { border-collapse: collapse; margin: 0.5em 0; }
 th, td { border: 1px solid #888; padding: 1px 9px; text-align: center; }
 tr { break-inside: avoid; }
@@ -68,6 +68,7 @@ def key_page(paper: Paper, sheets: Sequence[QuizSheet]) -> str:
 
 
 def _page(title: str, style: str, parts: Sequence[str]) -> str:
+    style += maths_font.css_for("".join(parts))
     head = f'<meta charset="utf-8"><title>{escape(title)}</title><style>{STYLE}{style}</style>'
     return "\n".join([f'<!doctype html><html lang="en">{head}', *parts, "</html>\n"])
 

@@ -6,13 +6,15 @@ from html import escape
 from puzzlekit.course.building.source import Source
 from puzzlekit.draw import documents
 from puzzlekit.draw.direction import isolated
-from puzzlekit.draw.markup import Html, paragraph, table
+from puzzlekit.draw.markup import Html, paragraph
+from puzzlekit.draw.page_parts import remark, stacking_table
 from puzzlekit.grading.copies.pairs import Pair
 from puzzlekit.grading.copies.search import Evidence, Search
 from puzzlekit.grading.marking.kit_use import use_of_the_kit
 from puzzlekit.grading.marking.record import Record
 from puzzlekit.grading.marking.steps import imports_of
-from puzzlekit.grading.reports.side_by_side import STYLE, side_by_side
+from puzzlekit.grading.reports.side_by_side import side_by_side
+from puzzlekit.grading.wording import form_for
 
 MAX_CODE_QUOTED = 200  # characters
 # So many are shown side by side. The others are only named.
@@ -28,7 +30,7 @@ ABOUT_PAIRS = (
     "in which the rare parts that they share are highlighted. No mark is changed."
 )
 ABOUT_PUBLISHED = (
-    "These students are closer to the public worked answers or model answers than the hints "
+    "Each student here is closer to the public worked answers or model answers than the hints "
     "would bring them. This too is only a lead: the full course shows those to anyone who asks."
 )
 
@@ -37,13 +39,12 @@ def sections(records: list[Record], source: Source) -> Iterator[Html]:
     """The sections for one lesson."""
     search = Search(records, source)
     names = [record.student for record in records]
-    yield STYLE
-    yield documents.heading("Possible copies")
+    yield documents.heading("Possible copies", 3)
     yield from _pairs(search, names)
     yield from _about_early_records(records)
-    yield documents.heading("Like the published solution")
+    yield documents.heading("Like the published solution", 3)
     yield from _like_published(search, names)
-    yield documents.heading("Answers that call on the kit")
+    yield documents.heading("Answers that call on the kit", 3)
     yield _calls_on_the_kit(records, source)
 
 
@@ -51,7 +52,7 @@ def _pairs(search: Search, names: list[str]) -> Iterator[Html]:
     if not search.groups:
         yield paragraph("No pair stands out. That does not show that nobody copied.")
         return
-    yield paragraph(ABOUT_PAIRS)
+    yield remark(ABOUT_PAIRS)
     room = MAX_PAIRS
     only_named = []
     for pairs in search.groups:
@@ -64,8 +65,9 @@ def _pairs(search: Search, names: list[str]) -> Iterator[Html]:
             continue
         folds = "".join(_pair(search, pair, names) for pair in shown)
         if len(members) > 2:
-            title = f"A group of {len(members):,}: {listed}. Its closest pairs are these."
-            folds = f'<div>{title}</div><div style="margin-left:24px">{folds}</div>'
+            closest = form_for(len(shown), "pair is this", "pairs are these")
+            title = f"A group of {len(members):,}: {listed}. Its closest {closest}."
+            folds = f'<div>{title}</div><div style="margin-left:12px">{folds}</div>'
         yield Html(folds, ", ".join(names[student] for student in members))
     yield from _more("pairs or groups", only_named)
 
@@ -82,7 +84,7 @@ def _pair(search: Search, pair: Pair, names: list[str]) -> str:
 
 def _like_published(search: Search, names: list[str]) -> Iterator[Html]:
     matches = search.like_published
-    yield paragraph(ABOUT_PUBLISHED if matches else "None.")
+    yield remark(ABOUT_PUBLISHED) if matches else paragraph("None.")
     students = sorted(matches, key=lambda each: -len(matches[each].code + matches[each].written))
     for student in students[:MAX_LIKE_PUBLISHED]:
         name = names[student]
@@ -131,5 +133,9 @@ def _calls_on_the_kit(records: list[Record], source: Source) -> Html:
         for exercise_id, outcome in record.outcomes.items():
             use = use_of_the_kit(outcome.code, source.answer_cell(exercise_id), imports)
             if use:
-                lines.append((exercise_id, record.student, use[:MAX_CODE_QUOTED]))
-    return table(["exercise", "student", "uses"], lines, left=3) if lines else paragraph("None.")
+                quoted = use[:MAX_CODE_QUOTED]
+                code = Html(f"<code>{escape(quoted)}</code>", quoted)
+                lines.append((exercise_id, record.student, code))
+    if not lines:
+        return paragraph("None.")
+    return stacking_table(["exercise", "student", "uses"], lines, words=3)

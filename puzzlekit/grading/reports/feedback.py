@@ -6,14 +6,18 @@ from typing import NamedTuple
 from puzzlekit.course import catalogue
 from puzzlekit.course.checking.exercise import Exercise
 from puzzlekit.course.notebooks.assigned import listed
-from puzzlekit.draw import documents, prose
-from puzzlekit.draw.markup import Html, Tone, box, paragraph, table
+from puzzlekit.draw import documents
+from puzzlekit.draw.direction import isolated
+from puzzlekit.draw.markup import Html, Tone, box, inline, paragraph, table
+from puzzlekit.draw.page_parts import KeyFigure, key_figures, remark
 from puzzlekit.grading.assignments import Assignment
 from puzzlekit.grading.course import Course
-from puzzlekit.grading.marking.outcome import Outcome
+from puzzlekit.grading.marking.outcome import NOT_TRIED, Outcome
 from puzzlekit.grading.marking.record import Record
 from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.reports.rows import Row
+from puzzlekit.grading.reports.written_answers import in_a_box
+from puzzlekit.grading.wording import counted
 
 
 class Page(NamedTuple):
@@ -21,6 +25,11 @@ class Page(NamedTuple):
 
     title: str
     parts: list[Html]
+    student: str = ""
+
+    @property
+    def whole_title(self) -> str:
+        return f"{self.title}: {self.student}" if self.student else self.title
 
 
 def verdict(exercise: Exercise, outcome: Outcome, mark: float, out_of: float) -> Html:
@@ -33,46 +42,73 @@ def verdict(exercise: Exercise, outcome: Outcome, mark: float, out_of: float) ->
     else:
         tone = "neutral"
 
-    lines = [paragraph(f"{exercise.id}, {exercise.title} · {_score(mark, out_of)}", bold=True)]
+    lines = []
     if outcome.parts:
-        parts = [f"{'✓' if right else '✗'} {name}" for name, right in outcome.parts.items()]
-        lines.append(paragraph(" · ".join(parts)))
+        lines.append(_parts(outcome.parts))
     if outcome.mistake:
         lines.append(paragraph(f"It looks as if {outcome.mistake}"))
     elif outcome.reason:
         lines.append(paragraph(outcome.reason))
-    return box(tone, *lines)
+    return _card(tone, f"{exercise.id}, {exercise.title}", _score(mark, out_of), lines)
 
 
 def page(records: dict[str, Record], row: Row, course: Course, assignment: Assignment) -> Page:
     """The feedback on what one student handed in. It has a record for each lesson."""
-    parts = list(_summary(row, course, assignment))
+    parts = [_key_figures(records, row), *_remarks(row, course, assignment)]
     what_was_marked: list[tuple[str, str]] = []
     for lesson, record in records.items():
         if len(records) > 1:
             parts.append(documents.heading(catalogue.lesson(lesson).heading))
+        else:
+            parts.append(documents.heading("Your marks"))
         if record.problem:
             parts.append(box("wrong", paragraph(f"This could not be marked. {record.problem}")))
         parts += _marks(record, row, course, lesson)
         what_was_marked += _what_was_marked(record)
+    facts = table(["", ""], what_was_marked, left=2)
     parts += [
         documents.heading("For an appeal"),
-        paragraph("Your code was tried on new cases of the same kinds as those of `pk.check`."),
-        table(["", ""], what_was_marked, left=2),
+        remark("Your code was tried on new cases of the same kinds as those of `pk.check`."),
+        Html(f'<div class="appeal">{facts.markup}</div>', facts.text),
     ]
-    return Page(f"{assignment.title}: {row.student}", parts)
+    return Page(assignment.title, parts, row.student)
 
 
-def _summary(row: Row, course: Course, assignment: Assignment) -> Iterator[Html]:
+def _key_figures(records: dict[str, Record], row: Row) -> Html:
+    total = f"{format_number(row.total)} of {counted(round(row.possible, 2), 'point')}"
+    share = row.total / row.possible if row.possible else None
+    figures = [KeyFigure("Your mark", total, share=share)]
+    outcomes = [
+        outcome
+        for record in records.values()
+        for id_, outcome in record.outcomes.items()
+        if id_ in row.marks
+    ]
+    if outcomes:
+        right = sum(outcome.is_right for outcome in outcomes)
+        not_tried = sum(outcome.reason == NOT_TRIED for outcome in outcomes)
+        note = f"Not tried: {not_tried}." if not_tried else ""
+        figures.append(KeyFigure("Exercises right", f"{right} of {len(outcomes)}", note))
+    unmarked = sum(mark is None for mark in row.marks.values())
+    if unmarked:
+        figures.append(
+            KeyFigure("Not marked yet", counted(unmarked, "answer"), "Your mark may rise.")
+        )
+    return key_figures(*figures)
+
+
+def _remarks(row: Row, course: Course, assignment: Assignment) -> Iterator[Html]:
     max_points = course.max_points(*assignment.lessons)
-    yield paragraph(f"{_score(row.total, row.possible)} points", bold=True)
     if row.partners:
-        yield paragraph(f"This work is shared with {'; '.join(row.partners)}.")
+        names = "; ".join(map(isolated, row.partners))
+        text = f"This work is shared with {'; '.join(row.partners)}."
+        yield Html(f"<p>This work is shared with {names}.</p>", text)
     days = format_number(row.days_late)
     if row.days_late and course.slip_days:
+        free_days = counted(course.slip_days, "free late day")
         yield paragraph(
-            f"Days late: {days}. Nothing is taken off here. You have {course.slip_days} free late "
-            f"days for the term, and each one after those costs {course.percent_a_day:g}% of the "
+            f"Days late: {days}. Nothing is taken off here. You have {free_days} for the term, "
+            f"and each further late day costs {course.percent_a_day:g}% of the "
             "assignment's mark in your total for the term."
         )
     elif row.days_late and course.percent_a_day:
@@ -99,17 +135,51 @@ def _marks(record: Record, row: Row, course: Course, lesson: str) -> Iterator[Ht
     for exercise in course.exercises(lesson):
         outcome = record.outcomes.get(exercise.id)
         if outcome:
-            shown = verdict(exercise, outcome, row.marks[exercise.id] or 0, max_points[exercise.id])
-            yield Html(f"<p>{shown.markup}</p>", shown.text)
+            mark = row.marks[exercise.id] or 0
+            yield verdict(exercise, outcome, mark, max_points[exercise.id])
             if exercise.id in row.changed_by_hand:
                 yield paragraph(f"Your instructor set the mark of {exercise.id}, after this check.")
     for question in course.written_questions(lesson):
-        mark = row.marks[question]
-        score = "not marked yet" if mark is None else _score(mark, max_points[question])
-        yield paragraph(f"Written answer {question}: {score}.")
-        if row.comments.get(question):
-            yield paragraph("The marker's comment:")
-            yield prose.rendered(row.comments[question])
+        yield _written(question, record, row, max_points[question])
+
+
+def _written(question: str, record: Record, row: Row, out_of: float) -> Html:
+    """A box with the mark of a written answer, and the marker's comment."""
+    mark = row.marks[question]
+    score = f"? of {format_number(out_of)}" if mark is None else _score(mark, out_of)
+    is_answered = bool(record.written.get(question))
+    tone: Tone = "neutral"
+    if mark is not None and mark >= out_of:
+        tone = "right"
+    elif mark is not None and is_answered:
+        tone = "wrong"
+
+    lines = []
+    if mark is None:
+        lines.append(paragraph("It is not marked yet."))
+    elif mark == 0 and not is_answered:
+        lines.append(paragraph("No answer was found."))
+    if row.comments.get(question):
+        lines += [paragraph("The marker's comment:"), in_a_box(row.comments[question])]
+    return _card(tone, f"Written answer {question}", score, lines)
+
+
+def _card(tone: Tone, title: str, score: str, lines: list[Html]) -> Html:
+    """A tinted box under a title. It keeps its look in a notebook, which takes no style sheet."""
+    top = f'<div class="verdict-title"><h3>{inline(title).markup}</h3> <b>{score}</b></div>'
+    card = box(tone, Html(top, f"{title} · {score}"), *lines)
+    return Html(f'<div class="verdict" style="margin:12px 0">{card.markup}</div>', card.text)
+
+
+def _parts(parts: dict[str, bool]) -> Html:
+    """A list of an exercise's parts, each with a sign that a screen reader can say."""
+    items = ""
+    texts = []
+    for name, is_right in parts.items():
+        sign, word = ("✓", "Right:") if is_right else ("✗", "Wrong:")
+        items += f'<li><b role="img" aria-label="{word}">{sign}</b> {inline(name).markup}</li>'
+        texts.append(f"{sign} {name}")
+    return Html(f'<ul class="verdict-parts">{items}</ul>', " · ".join(texts))
 
 
 def _score(mark: float, out_of: float) -> str:

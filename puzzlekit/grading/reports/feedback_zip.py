@@ -14,6 +14,7 @@ from puzzlekit.draw.markup import stack
 from puzzlekit.grading.platforms.file_names import CANVAS, MOODLE
 from puzzlekit.grading.platforms.intake import Submission
 from puzzlekit.grading.reports.feedback import Page
+from puzzlekit.grading.reports.style import style_of
 
 UNSAFE_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 MAX_NAME_LENGTH = 100
@@ -69,20 +70,25 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
 
 
 def _as_html(page: Page) -> bytes:
-    return documents.document(page.title, *page.parts).encode("utf-8", "replace")
+    style = style_of("feedback", "written_answers")
+    text = documents.document(
+        page.title, *page.parts, kind="Feedback", subtitle=page.student, style=style
+    )
+    return text.encode("utf-8", "replace")
 
 
 def _as_notebook(page: Page) -> bytes:
-    markup = stack(documents.heading(page.title, level=1), *page.parts).markup
+    markup = stack(documents.heading(page.whole_title, level=1), *page.parts).markup
     # It stays on one line, because after an empty line a student's text would be read as Markdown.
     one_line = "&#10;".join(markup.splitlines())
-    cell = nbformat.v4.new_markdown_cell(f"<div>{one_line}</div>", id="feedback")
+    wrapped = f'<div style="overflow-wrap:break-word">{one_line}</div>'
+    cell = nbformat.v4.new_markdown_cell(wrapped, id="feedback")
     text: str = nbformat.writes(nbformat.v4.new_notebook(cells=[cell]))
     return text.encode("utf-8", "replace")
 
 
 def _as_text(page: Page) -> bytes:
-    paragraphs = [page.title, *(part.text for part in page.parts)]
+    paragraphs = [page.whole_title, *(part.text for part in page.parts)]
     return ("\n\n".join(paragraphs) + "\n").encode("utf-8", "replace")
 
 

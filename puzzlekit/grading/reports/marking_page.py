@@ -5,10 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from puzzlekit.core.files import write_text
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.draw import documents
 from puzzlekit.draw.markup import Html, box, paragraph, stack
 from puzzlekit.grading.platforms.sheets import format_number
 from puzzlekit.grading.reports import written_answers
+from puzzlekit.grading.reports.style import style_of
+from puzzlekit.grading.wording import counted
 from puzzlekit.grading.written_questions import WrittenQuestion
 
 STAMP = "<!-- a marking page of puzzlekit's -->"  # its first line
@@ -52,17 +55,17 @@ def write(
 ) -> None:
     """Write the page of a sheet."""
     parts = [
-        written_answers.STYLE_SHEET,
         paragraph(
-            f"This page is for reading. Type each mark and comment in {sheet.name}, where the "
-            "answers are in the same order, and save it as CSV UTF-8."
+            f"This page is for reading. Type each mark and comment in {verbatim(sheet.name)}, "
+            "where the answers are in the same order, and save it as CSV UTF-8."
         ),
     ]
     for id_ in dict.fromkeys(entry.question for entry in entries):
         answers = [_answer(entry) for entry in entries if entry.question == id_]
         parts.append(documents.heading(f"{id_}, out of {format_number(out_of[id_])}"))
         parts.append(written_answers.beside(_guide(questions.get(id_), out_of[id_]), answers))
-    page = documents.document(f"The answers in {sheet.name}", *parts)
+    title = f"The answers in {sheet.name}"
+    page = documents.document(title, *parts, kind="Marking", style=style_of("written_answers"))
     write_text(path_beside(sheet), f"{STAMP}\n{page}")
 
 
@@ -70,11 +73,11 @@ def _guide(question: WrittenQuestion | None, out_of: float) -> Html:
     if question is None:
         return paragraph("The lesson's source no longer has this question.")
     share = round(out_of / max(len(question.rubric), 1), 2)
-    title = f"Rubric: {share:g} {'point' if share == 1 else 'points'} for each line"
+    title = f"Rubric: {counted(share, 'point')} for each line"
     return stack(
-        documents.heading("Question", 4),
+        documents.heading("Question", 3),
         written_answers.in_a_box(question.wording),
-        written_answers.how_to_mark(question, title),
+        written_answers.how_to_mark(question, title, level=3),
     )
 
 
@@ -84,7 +87,7 @@ def _answer(entry: Entry) -> Html:
 
 def _notes(entry: Entry) -> Iterator[Html]:
     if entry.mark:
-        yield paragraph(f"Mark at the last run: {entry.mark}")
+        yield paragraph(f"Mark at the last run: {verbatim(entry.mark)}")
     if entry.comment:
         yield written_answers.in_a_box(entry.comment)
     if entry.has_changed:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.course.notebooks.assigned import listed
 from puzzlekit.grading.course import Course
 from puzzlekit.grading.platforms.sheets import format_number
@@ -27,5 +28,6 @@ def remarks(rows: list[Row], course: Course, lessons: Sequence[str]) -> list[str
     for lacking, students in sorted(students_without.items(), key=lambda group: len(group[0])):
         possible = sum(points for item, points in max_points.items() if item not in lacking)
         without = f", without {listed(lacking)}" if lacking else ""
-        sentences.append(f"Out of {format_number(possible)}{without}: {some_of(students)}.")
+        names = some_of([verbatim(student) for student in students])
+        sentences.append(f"Out of {format_number(possible)}{without}: {names}.")
     return sentences

@@ -7,37 +7,28 @@ from puzzlekit.draw.direction import CONTROLS, is_right_to_left, isolated
 from puzzlekit.draw.markup import Html
 from puzzlekit.grading.copies.features import Span
 from puzzlekit.grading.copies.search import Evidence, Side
+from puzzlekit.grading.wording import counted, form_for
 
 MAX_SHOWN = 2500  # characters of one piece
 LEAD_IN = 300  # characters that are shown before the first mark, in a piece that is cut
 PUNCTUATION = re.compile(r"[^\w\n]*")
-STYLE = Html(
-    """<style>
-.pair { table-layout: fixed; width: 100%; margin-top: 0; font-size: 14px; }
-.pair th { overflow-wrap: anywhere; }
-.pair td { overflow-wrap: anywhere; max-width: none; }
-.pair td + td { border-left: 1px solid #8884; }
-.pair .place { background: #8882; font-weight: normal; }
-.pair .code { font: 12px/1.5 ui-monospace, Consolas, monospace; }
-.pair mark { background: #e69f0055; color: inherit; }
-</style>""",
-    "",
-)
 
 
 def side_by_side(left: str, right: str, evidence: list[Evidence]) -> Html:
     """A table with a column under each of the two names, and a row for each place."""
-    rows = [f"<tr><th>{isolated(left)}</th><th>{isolated(right)}</th></tr>"]
+    names = f'<th scope="col">{isolated(left)}</th><th scope="col">{isolated(right)}</th>'
+    rows = []
     lines = []
     for each in evidence:
         caption = f"<b>{escape(each.place)}</b>: {escape(each.words)}"
         rows.append(f'<tr><th class="place" colspan="2">{caption}</th></tr>')
-        rows.append(f"<tr>{_cell(each.left)}{_cell(each.right)}</tr>")
+        rows.append(f"<tr>{_cell(each.left, left)}{_cell(each.right, right)}</tr>")
         lines.append(f"{each.place}: {each.words}")
-    return Html(f'<table class="pair">{"".join(rows)}</table>', "\n".join(lines))
+    inner = f"<thead><tr>{names}</tr></thead><tbody>{''.join(rows)}</tbody>"
+    return Html(f'<table class="pair">{inner}</table>', "\n".join(lines))
 
 
-def _cell(side: Side) -> str:
+def _cell(side: Side, author: str) -> str:
     text = side.piece.text
     spans = _merged(side.marked, text)
     start = 0
@@ -53,9 +44,10 @@ def _cell(side: Side) -> str:
             markup += f"{_text(text[done:first])}<mark>{_text(text[first:last])}</mark>"
             done = last
     markup += _text(text[done:end]) + _left_out(len(text) - end)
+    label = f'data-author="{escape(CONTROLS.sub("", author))}"'
     if side.piece.is_code:
-        return f'<td class="code" dir="ltr">{markup}</td>'
-    return f'<td dir="{"rtl" if is_right_to_left(text) else "ltr"}">{markup}</td>'
+        return f'<td {label} class="code" dir="ltr">{markup}</td>'
+    return f'<td {label} dir="{"rtl" if is_right_to_left(text) else "ltr"}">{markup}</td>'
 
 
 def _merged(spans: list[Span], text: str) -> list[Span]:
@@ -74,4 +66,7 @@ def _text(text: str) -> str:
 
 
 def _left_out(characters: int) -> str:
-    return f"<div><i>[{characters:,} characters are not shown]</i></div>" if characters else ""
+    if not characters:
+        return ""
+    are = form_for(characters, "is", "are")
+    return f"<div><i>[{counted(characters, 'character')} {are} not shown]</i></div>"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from puzzlekit.course.class_settings import DEFAULT_SECONDS
+from puzzlekit.grading.wording import counted
 
 MEGABYTE = 2**20
 
@@ -46,10 +47,11 @@ class Stopped(Exception):
 
     def explain(self, limits: Limits) -> str:
         """A sentence that tells the student what happened."""
-        by_the_clock = clock_seconds(limits.seconds)
+        cpu_time = counted(limits.seconds, "second")
+        by_the_clock = counted(clock_seconds(limits.seconds), "second")
         sentences = {
-            OUT_OF_CPU_TIME: f"It ran for more than {limits.seconds:g} seconds of CPU time.",
-            TIMED_OUT: f"It had not ended after {by_the_clock:g} seconds by the clock.",
+            OUT_OF_CPU_TIME: f"It ran for more than {cpu_time} of CPU time.",
+            TIMED_OUT: f"It had not ended after {by_the_clock} by the clock.",
             OUT_OF_MEMORY: f"It used more than {limits.memory_mb:,g} MB of memory.",
             TOO_MUCH_OUTPUT: f"It printed more than {limits.output_mb:g} MB.",
             CRASHED: "It crashed Python, or ended it.",

@@ -20,6 +20,7 @@ from puzzlekit.grading.platforms.sheets import Sheet
 from puzzlekit.grading.reports import summary_rows
 from puzzlekit.grading.reports.rows import NOTES, Row
 from puzzlekit.grading.totals import Totals
+from puzzlekit.grading.wording import counted
 
 SHEET = "grades.csv"
 
@@ -148,7 +149,7 @@ def _typed_mark(path: Path, line: dict[str, str], usual_possible: float | None) 
     earned = _number(path, line, "total")
     doubt = ""
     if earned > possible:
-        doubt = f"has {earned:g} of only {possible:g} points."
+        doubt = f"has {earned:g} of only {counted(possible, 'point')}."
     elif possible != usual_possible:
         doubt = f"is out of {possible:g}, unlike most of the class's."
     return Mark(earned / possible, doubt=doubt)

@@ -21,7 +21,7 @@ from puzzlekit.grading.term import marks
 from puzzlekit.grading.term.adding_up import Rules, Standing
 from puzzlekit.grading.term.marks import AssignmentMarks
 from puzzlekit.grading.term.students import Student, Students
-from puzzlekit.grading.wording import counted
+from puzzlekit.grading.wording import counted, form_for
 
 TERM = Format("term", 1)  # a hash of term.csv as it was written
 SHEET = "term.csv"
@@ -63,7 +63,8 @@ def add_up(
     yield f"Wrote the percentages of {counted(len(standings), 'student')} in {out / SHEET}"
     flagged = sum(bool(_doubts(student)) for student in standings)
     if flagged:
-        yield f"{LOOK} {flagged:,} of the totals may be wrong. Their notes say why."
+        whose = form_for(flagged, "Its", "Their")
+        yield f"{LOOK} {flagged:,} of the totals may be wrong. {whose} notes say why."
     if gradebook:
         yield from _fill(out, gradebook, class_list, standings)
     else:

@@ -9,12 +9,14 @@ import numpy as np
 
 from puzzlekit.core.errors import PuzzlekitError
 from puzzlekit.core.keys import key_of
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.course.checking.exercise import failed
 from puzzlekit.game import AnyGame
 from puzzlekit.grading.sandbox.limits import CRASHED, OUT_OF_MEMORY, TIMED_OUT, Stopped
 from puzzlekit.grading.sandbox.sandbox import Sandbox
 from puzzlekit.grading.tournaments.entries import Entry
 from puzzlekit.grading.tournaments.rules import COMPILE_SECONDS, GRACE_SECONDS
+from puzzlekit.grading.wording import counted
 
 PRELUDE = "import math\nimport numpy as np\nimport puzzlekit as pk"
 TORCH_PRELUDE = "import torch\ntorch.manual_seed(0)"
@@ -118,7 +120,7 @@ class Contestant:
         except Stopped as stop:
             if stop.reason == OUT_OF_MEMORY:
                 return f"It could not be loaded. {stop.explain(self.sandbox.limits)}"
-            return f"It could not be loaded in {seconds:g} seconds, or crashed."
+            return f"It could not be loaded in {counted(seconds, 'second')}, or crashed."
         for reply in replies:
             if failed(reply):
                 return f"Loading it raised {_describe_error(reply)}"
@@ -151,4 +153,5 @@ class Contestant:
 
 def _describe_error(error: dict[str, Any]) -> str:
     description = f"{error['error']}: {error.get('message', '')}"
-    return description[:MAX_ERROR_QUOTED].rstrip(": ")
+    kind, colon, message = description[:MAX_ERROR_QUOTED].rstrip(": ").partition(": ")
+    return f"{verbatim(kind)}{colon}{verbatim(message)}"

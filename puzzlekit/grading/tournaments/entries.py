@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.quoting import verbatim
 from puzzlekit.course.notebooks.answers import ParsedNotebook
 from puzzlekit.grading.platforms.intake import Submission, Upload
 from puzzlekit.grading.sandbox.limits import MEGABYTE
@@ -62,7 +63,7 @@ def entry_of(submission: Submission) -> Entry:
         try:
             code = _code_in(upload)
         except (OSError, PuzzlekitError) as error:
-            problems.append(f"{upload.name}: {error}")
+            problems.append(f"{verbatim(upload.name)}: {error}")
             continue
         weights = _weights_for(upload, submission)
         if weights is None:

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from puzzlekit.core import extras
 from puzzlekit.core.errors import MissingExtra
 from puzzlekit.grading.tournaments.entries import Entry
+from puzzlekit.grading.wording import form_for
 
 IMPORT = re.compile(r"^[ \t]*(?:import|from) [^#\n]*", re.MULTILINE)
 NEEDS_PYTORCH = re.compile(r"\btorch\b|agents(\.| import .*\b)(dqn|self_play)\b")
@@ -21,8 +22,9 @@ def refuse_if_missing(entries: Sequence[Entry]) -> None:
     listed = ", ".join(names[:MAX_NAMED])
     if len(names) > MAX_NAMED:
         listed += f" and {len(names) - MAX_NAMED} more"
+    who = form_for(len(names), "this entry needs", "these entries need")
     raise MissingExtra(
-        "No game was played, because PyTorch is not installed, and these entries need it: "
+        f"No game was played, because PyTorch is not installed, and {who} it: "
         f"{listed}. {extras.how_to_add('deep')}"
     )
 

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, Self
 
 from puzzlekit.core.files import Format, expect
+from puzzlekit.grading.wording import counted
 
 FORMAT = Format("tournament games", 1)
 SAVE_INTERVAL = 2.0  # seconds; a killed run loses the games that ended in this time
@@ -72,7 +73,7 @@ def _read(path: Path, entries: int) -> list[PlayedGame]:
         for game in expect("its games", stored["games"], list):
             outcomes = [_outcome(fields) for fields in game["outcomes"]]
             if len(outcomes) != entries:
-                raise ValueError(f"a game has {len(outcomes)} results for {entries} entries")
+                raise ValueError(f"a game has {counted(len(outcomes), 'result')}, not {entries}")
             games.append(PlayedGame(outcomes, expect("its actions", game["actions"], list)))
     return games
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from puzzlekit.arena.replay import Replay
 from puzzlekit.grading.tournaments.entries import Entry
@@ -9,6 +10,14 @@ from puzzlekit.grading.tournaments.rules import STOPS_TO_PUT_OUT
 from puzzlekit.grading.tournaments.saved_games import Outcome
 
 PUT_OUT = f"It was put out, as it hung or crashed in each of its first {STOPS_TO_PUT_OUT} games."
+NOTABLE_COMPILE_SECONDS = 10
+
+
+class ShownGame(NamedTuple):
+    """The game that an entry's replay shows."""
+
+    number: int  # among the tournament's games, from 0
+    replay: Replay
 
 
 @dataclass
@@ -23,7 +32,7 @@ class Standing:
     compile_seconds: float = 0
     moves: int = 0
     resumed: int = 0  # games that an earlier run had played
-    replay: Replay | None = None  # of the first game that it finished
+    shown: ShownGame | None = None  # the first game that it finished
     _stopped_in_a_row: int = 0  # games, counted from its first
 
     @property
@@ -37,6 +46,19 @@ class Standing:
     def was_put_out(self) -> bool:
         """Whether it has lost any game by being put out."""
         return PUT_OUT in self.forfeits
+
+    @property
+    def replay(self) -> Replay | None:
+        """The replay of the first game that it finished."""
+        return self.shown.replay if self.shown else None
+
+    def notes(self) -> list[str]:
+        """A sentence if it was put out, and one if it had much time off the clock."""
+        sentences = [PUT_OUT] if self.was_put_out else []
+        if self.compile_seconds >= NOTABLE_COMPILE_SECONDS:
+            seconds = f"{self.compile_seconds:,.0f} seconds"
+            sentences.append(f"It was not charged for {seconds} of compiling the kit's code.")
+        return sentences
 
     def add(self, outcome: Outcome) -> None:
         """Count its next game."""

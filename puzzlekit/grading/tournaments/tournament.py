@@ -25,7 +25,7 @@ from puzzlekit.grading.tournaments import pytorch, rules
 from puzzlekit.grading.tournaments.contestant import Contestant
 from puzzlekit.grading.tournaments.entries import Entry
 from puzzlekit.grading.tournaments.saved_games import FORMAT, Outcome, PlayedGame, SavedGames
-from puzzlekit.grading.tournaments.standing import Standing
+from puzzlekit.grading.tournaments.standing import ShownGame, Standing
 
 T = TypeVar("T")
 
@@ -187,7 +187,8 @@ class Tournament:
             outcome = played.outcomes[index]
             standing.add(outcome)
             if standing.replay is None and played.actions and not outcome.forfeit:
-                standing.replay = self._replay(table, number, played.actions, index)
+                replay = self._replay(table, number, played.actions, index)
+                standing.shown = ShownGame(number, replay)
             if self.on_game:
                 self.on_game(standing)
 

@@ -15,9 +15,11 @@ from puzzlekit.draw.markup import Html, box, paragraph, stack
 from puzzlekit.game import Agent, AnyGame
 from puzzlekit.grading.platforms import intake
 from puzzlekit.grading.release import students_course
+from puzzlekit.grading.tournaments import forfeits
 from puzzlekit.grading.tournaments.entries import entry_of
 from puzzlekit.grading.tournaments.leaderboard import standings_table
 from puzzlekit.grading.tournaments.tournament import Tournament
+from puzzlekit.grading.wording import form_for
 
 TRIAL_GAMES = 8
 COMPARED_MOVES = 200
@@ -58,8 +60,9 @@ def try_out(game: AnyGame, agent: Agent, path: Path) -> Html:
 
     if standing.forfeits or standing.replay is None:
         problems = []
-        for reason, count in standing.forfeits.items():
-            problems.append(paragraph(f"{count} of {TRIAL_GAMES} games were forfeited. {reason}"))
+        for reason, count in forfeits.by_cause(standing.forfeits):
+            were = form_for(count, "was", "were")
+            problems.append(paragraph(f"{count} of {TRIAL_GAMES} games {were} forfeited. {reason}"))
             cures = {cure for word, cure in CURES.items() if word in reason}
             problems += map(paragraph, sorted(cures))
         return stack(box("wrong", *problems), table)
