@@ -11,6 +11,8 @@ dependencies:
   - anywidget>=0.9.13,<1
   - charset-normalizer>=3.4,<4
   - cloudpickle>=3,<4
+  - docutils>=0.21,<1
+  - fonttools>=4.50,<5
   - ipykernel>=6.29,<8
   - ipython>=8.20,<10
   - ipywidgets>=8.1,<9
@@ -21,6 +23,7 @@ dependencies:
   - markdown-it-py>=3,<5
   - matplotlib-base>=3.10,<4
   - mdit-py-plugins>=0.4,<1
+  - myst-nb>=1.3,<2
   - nbclient>=0.10,<1
   - nbformat>=5.10,<6
   - numba>=0.61,<0.69
@@ -36,10 +39,14 @@ dependencies:
   - scikit-learn>=1.5,<2
   - scipy>=1.13,<2
   - seaborn-base>=0.13,<1
+  - sphinx>=8.2,<10
+  - sphinx-book-theme>=1.4,<2
+  - sphinx-copybutton>=0.5.2,<1
   - tqdm>=4.66,<5
   - typer>=0.15,<1
   - pip
   - pip:
       - latex2mathml>=3.77,<4
       - pymunk>=7,<8
+      - ziamath>=0.12,<1
       - --editable .

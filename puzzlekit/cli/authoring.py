@@ -102,16 +102,26 @@ def build(
 def export(
     folder: Annotated[Path, typer.Argument(help="Where the pages go.")],
     course: CourseWithLessons = None,
+    no_solutions: Annotated[
+        bool,
+        typer.Option(
+            "--no-solutions",
+            help="Leave out the solutions and the teachers' pages, to publish it to a class.",
+        ),
+    ] = False,
 ) -> None:
-    """Write the worked course, solutions and replays included, as a site that works offline."""
-    from puzzlekit.course.building import site
+    """Write the course and its manual as a book of web pages, which works offline."""
+    from puzzlekit.course.book import export as book
 
     with own_course.using(own_lessons_named_in(course), refresh=False):
+        book.check(folder)
         build_stale()
-        front_page = site.export(folder)
-        if site.lessons_without_outputs():
-            print("Our lessons are shown without their outputs, which only a checkout has.")
-    print(f"Open {front_page}")
+        print("Building the book. This may take a minute.", flush=True)
+        warnings = book.export(folder, with_solutions=not no_solutions)
+    _tell(f"Note: {warning}" for warning in warnings)
+    if not no_solutions:
+        print("It has the solutions. To publish it to a class, export it with --no-solutions.")
+    print(f"Open {folder / 'index.html'}")
 
 
 def build_stale(numbers: Iterable[str] | None = None) -> None:

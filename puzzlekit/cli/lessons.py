@@ -24,6 +24,8 @@ from puzzlekit.grading.marking import validation
 DEFAULT_FOLDER = Path("puzzlekit-course")
 # Otherwise a "python3" Jupyter kernel from another installation could run the lessons.
 OWN_JUPYTER_KERNEL = {"JUPYTER_PREFER_ENV_PATH": "1"}
+# Defaults for the JupyterLab that we start, and no other. The user's own choices come before them.
+JUPYTER_DEFAULTS = Path(__file__).parent / "jupyter"
 REMARKS = {
     "updated": "is now the newer version; you had not changed it",
     "kept": "has your work in it, and is left as it is",
@@ -143,10 +145,16 @@ def _run_jupyterlab(folder: Path, first_page: str, no_browser: bool) -> int:
         command.append("--no-browser")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in a container, where Jupyter would refuse to start
-    lab = subprocess.Popen(command, cwd=folder, env=os.environ | OWN_JUPYTER_KERNEL)
+    lab = subprocess.Popen(command, cwd=folder, env=_jupyter_environment())
     signal.signal(signal.SIGTERM, lambda *_: lab.terminate())  # or the server would outlive us
     while True:
         try:
             return lab.wait()
         except KeyboardInterrupt:
             continue  # JupyterLab gets the Ctrl-C too, and asks whether to stop
+
+
+def _jupyter_environment() -> dict[str, str]:
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(JUPYTER_DEFAULTS)]
+    config_path = {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders))}
+    return os.environ | OWN_JUPYTER_KERNEL | config_path

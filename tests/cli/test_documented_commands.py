@@ -89,16 +89,3 @@ def test_a_verdict_follows_from_the_figures(mean, verdict):
     rows = figures.stored("measured", "drop7")["rows"]
     rows["random"] |= {"mean": mean, "low": mean - 0.03, "high": mean + 0.03}
     assert next(claims.claims("drop7", rows)).verdict.startswith(verdict)
-
-
-def test_the_site_is_whole_and_needs_no_network(tmp_path):
-    said("export", tmp_path)
-    pages = {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()}
-    assert len(pages) == 26
-    for text in pages.values():
-        assert set(re.findall(r'href="([^"]+)"', text)) <= set(pages)
-        assert not re.search(r'src="(?!data:)|BEGIN SOLUTION|NBVAL', text)
-    assert "<math" in pages["05_values.html"]
-    assert "pk-player" in pages["00_play.html"]
-    (tmp_path / "index.html").write_text("mine")
-    assert "not from an earlier export" in puzzlekit("export", tmp_path, status=1)

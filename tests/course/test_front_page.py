@@ -36,7 +36,7 @@ def test_each_link_has_the_progress_of_that_folder_beside_it(tmp_path, monkeypat
         elsewhere.chdir(tmp_path)
         records.save_attempt("05.1", status="right", points=1)
     front_page.write(tmp_path)
-    rows = re.findall(r'<a href="(.+?)">(.+?)</tr>', saved_map(tmp_path / front_page.NAME))
+    rows = re.findall(r'<a href="(.+?)">(.+?)(?=<a |$)', saved_map(tmp_path / front_page.NAME))
     lessons = catalogue.present().values()
     assert [link for link, _ in rows] == [lesson.file_name for lesson in lessons]
     assert [link for link, row in rows if "✓" in row] == [catalogue.lesson("05").file_name]

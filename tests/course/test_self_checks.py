@@ -112,6 +112,13 @@ def test_a_seed_gives_its_own_numbers_and_no_progress_is_saved(capsys, home):
     assert not home.exists()
 
 
+def test_a_root_brings_its_font_but_an_output_without_one_stays_small(shown, monkeypatch):
+    monkeypatch.setitem(globals(), "STEP", "Take $x^2$.")
+    assert "@font-face" not in shown(2, 2).markup
+    monkeypatch.setitem(globals(), "STEP", r"Take $\sqrt{4}$.")
+    assert "@font-face" in shown(2, 2).markup
+
+
 def test_a_wrong_id_or_seed_is_named():
     with pytest.raises(pk.PuzzlekitError, match=r"no by-hand question '01\.z'.*01\.a, 01\.b"):
         pk.quiz("01.z")

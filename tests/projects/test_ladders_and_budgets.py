@@ -1,6 +1,7 @@
 """Rungs, the luck of the grader's games, and the counting of positions."""
 
 import contextlib
+import dataclasses
 import threading
 from types import SimpleNamespace
 
@@ -63,6 +64,15 @@ def test_the_standing_follows_the_mean(action, standing):
 def test_a_near_miss_is_not_shown_as_the_threshold(monkeypatch):
     monkeypatch.setitem(SCORES, "up", [11.996, 11.996])
     assert "11.996 ± 0.000" in ladder_view.ladder_table(marks_of("up")).text
+
+
+def test_a_rung_of_wins_has_an_interval_even_if_every_game_is_won(monkeypatch):
+    monkeypatch.setitem(SCORES, "up", [1] * 40)
+    rung = Rung("beat it", 1, one_case, 0.75, by_first_move, is_share=True)
+    ladder = dataclasses.replace(LADDER, parts=[rung])
+    answers = marking.examine(ladder, lambda _: "up", 0)
+    marks = marking.mark(ladder, answers, {"expected": {rung.name: [None]}}, 0)
+    assert "1.00 (0.91 to 1.00)" in ladder_view.ladder_table(marks).text
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import time
+import tomllib
 import urllib.request
 from pathlib import Path
 
@@ -16,6 +17,7 @@ import psutil
 import pytest
 from classroom import folder_of, notebook, rows_of
 from own_lessons import RIGHT, add_exercise, answered
+from packaging.requirements import Requirement
 from setup_support import AWKWARD, ROOT, cp1252, lacking, puzzlekit, run
 
 from puzzlekit.core.compile_cache import cache_folders
@@ -34,13 +36,18 @@ def agent(game, state, rng):  # ¡Á jugar!
 
 
 def copy_checkout(source):
-    for folder in ("puzzlekit", "data", "lessons", "solutions"):
+    for folder in ("puzzlekit", "data", "docs", "lessons", "solutions"):
         shutil.copytree(
             ROOT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__")
         )
     for name in ("pyproject.toml", "README.md", ".gitignore", "start.py", "pins.txt"):
         shutil.copy(ROOT / name, source)
     return source
+
+
+def dependencies(folder):
+    settings = tomllib.loads((folder / "pyproject.toml").read_text(encoding="utf-8"))
+    return {Requirement(line).name for line in settings["project"]["dependencies"]}
 
 
 def pip_install(what, target):
@@ -118,9 +125,11 @@ def test_an_installed_copy_starts_releases_and_grades(installed, request, tmp_pa
     assert sorted(path.name for path in (tmp_path / "mine").glob("*.ipynb")) == LESSONS
 
     puzzlekit("release", "handout", "--lesson", "01", **here)
-    for name in ("start.py", "pins.txt", "pyproject.toml"):
+    for name in ("start.py", "pins.txt"):
         copied = (tmp_path / "handout" / name).read_text(encoding="utf-8")
         assert copied == (ROOT / name).read_text(encoding="utf-8")
+    left_out = dependencies(ROOT) - dependencies(tmp_path / "handout")
+    assert left_out == {"docutils", "myst-nb", "sphinx", "sphinx-book-theme", "sphinx-copybutton"}
     run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", cwd=tmp_path / "handout")
 
     folder_of(tmp_path / "class", {"ana.ipynb": notebook(), "bo.ipynb": notebook(worked=False)})
@@ -151,6 +160,24 @@ def test_an_installed_copy_releases_and_grades_an_exercise_that_is_added_to_one_
     rows = rows_of(work / "marks/grades.csv")
     assert [(row["total"], row["possible"]) for row in rows] == [("6", "6"), ("3", "6")]
     assert files() == before
+
+
+def test_an_installed_copy_exports_the_book_and_a_bundle_refuses_to(windows, work):
+    code = (
+        "from puzzlekit.course import catalogue; from puzzlekit.cli import main;"
+        "one = {'00': catalogue.lesson('00')}; catalogue.lessons = lambda: one; main()"
+    )
+    assert "Note:" not in run(sys.executable, "-c", code, "export", "book", cwd=work, env=windows)
+    lesson = (work / "book/00_play.html").read_text(encoding="utf-8")
+    assert "✓ 00.1 is right" in lesson
+    assert 'class="pk-player"' in lesson
+    assert (work / "book/manual/teaching.html").exists()
+
+    puzzlekit("release", "handout", "--lesson", "01", cwd=work, env=windows)
+    as_student = windows | {"PYTHONPATH": str(work / "handout")}
+    said = puzzlekit("export", "mine", cwd=work, env=as_student, status=1)
+    assert "this is a student's copy" in said
+    assert not (work / "mine").exists()
 
 
 def test_start_copies_the_lessons_and_keeps_a_changed_one(windows, work):

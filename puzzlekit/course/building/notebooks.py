@@ -116,6 +116,9 @@ def executed(book: NotebookNode, may_warn: bool = False) -> NotebookNode:
                 raise PuzzlekitError(f"This cell warns:\n{cell.source}\n\n{output.text}")
             if WIDGET in output.get("data", {}):
                 del output.data[WIDGET]
+            if "text/html" in output.get("data", {}):  # a plot's HTML holds its PNG already
+                output.data.pop("image/png", None)
+                output.metadata.pop("image/png", None)
     return book
 
 

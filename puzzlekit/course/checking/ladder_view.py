@@ -1,12 +1,12 @@
 """How a learner is shown which rungs of a ladder their agent has reached."""
 
+from puzzlekit.arena import statistics
 from puzzlekit.course.checking.exercise import failed
 from puzzlekit.course.checking.ladders import Rung
 from puzzlekit.course.checking.marking import Mark
 from puzzlekit.draw.markup import Html, table
 
 HEADER = ["rung", "", "needs", "your score (95% interval)", "points"]
-Z_95 = 1.96
 MOST_DECIMALS = 6
 
 
@@ -40,9 +40,12 @@ def _result(rung: Rung, mark: Mark) -> str:
     if failed(got):
         return "stopped: see below"
     mean = got["mean score"]
-    margin = Z_95 * got["standard error"]
     decimals = 2 if abs(rung.threshold) < 10 else 1
     # A near miss must not be rounded up to the threshold.
     while mean < rung.threshold <= round(mean, decimals) and decimals < MOST_DECIMALS:
         decimals += 1
+    if rung.is_share:
+        _, low, high = statistics.rate(mean * got["games"], got["games"])
+        return f"{mean:.{decimals}f} ({low:.2f} to {high:.2f})"
+    margin = statistics.Z * got["standard error"]
     return f"{mean:,.{decimals}f} ± {margin:,.{decimals}f}"

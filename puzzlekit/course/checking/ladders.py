@@ -4,7 +4,7 @@ import json
 import math
 import statistics
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from puzzlekit.core.errors import IllegalAction
@@ -36,6 +36,8 @@ class Rung(ByScore):
     """
 
     play: Callable[[Move, Case], list[float]]
+    # Whether each score is from 0 to 1, as a win or a draw is. Only the interval shown differs.
+    is_share: bool = field(default=False, kw_only=True)
 
     @property
     def source_of_luck(self) -> str:
@@ -50,10 +52,13 @@ class Rung(ByScore):
         except _Ended as ended:
             return ended.answer
         spread = statistics.stdev(scores) if len(scores) > 1 else 0
-        return {
+        answer = {
             "mean score": round(statistics.fmean(scores), 6),
             "standard error": round(spread / math.sqrt(len(scores)), 6),
         }
+        if self.is_share:
+            answer["games"] = len(scores)
+        return answer
 
     def scores(self, ask: Ask, case: Case) -> list[float]:
         """The score of each game. Here `ask` ends the examination if the answer is an error."""

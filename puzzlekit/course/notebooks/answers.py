@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from puzzlekit.core.errors import PuzzlekitError
+from puzzlekit.core.quoting import as_code
 from puzzlekit.course.notebooks.cells import Cell, cells_and_metadata, cells_of_script
 from puzzlekit.course.notebooks.parsing import PARSING_ERRORS
 from puzzlekit.course.notebooks.recognising import lesson_of
@@ -90,7 +91,8 @@ class ParsedNotebook:
                 return
             message = getattr(error, "msg", error)
             line = (getattr(error, "text", None) or "").strip()
-            self.broken.append(BrokenCode(source, f"{message}, at: {line[:MAX_QUOTED]}"))
+            quoted = as_code(line[:MAX_QUOTED]) if line else ""
+            self.broken.append(BrokenCode(source, f"{message}, at: {quoted}"))
             # IPython takes a single line such as `run helpers.py` for a magic.
             statements = [] if "\n" in source.strip() else [Statement(source.strip(), cell)]
         self.statements += [replace(each, is_salvaged=is_block) for each in statements]

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from puzzlekit.core.wording import with_and
 from puzzlekit.course import cell_ids
 from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.notebooks import editions, headings, pictures
@@ -77,8 +78,7 @@ def items_given(cells: list[Cell], lesson: Lesson, stamp: object = None) -> Item
 
 def listed(items: Iterable[str]) -> str:
     """Such as "05.5, 05.6 and 05.q3"."""
-    *others, last = sorted(items)
-    return f"{', '.join(others)} and {last}" if others else last
+    return with_and(sorted(items))
 
 
 def _fits_plainly_better(own: _Signs, rival: _Signs, lines: set[str], stamp: object) -> bool:

@@ -1,6 +1,5 @@
 """The page that a learner comes back to: a map of the course, their progress, and a glossary."""
 
-import itertools
 import json
 from pathlib import Path
 
@@ -8,7 +7,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from puzzlekit.core.files import shipped, write_text
 from puzzlekit.core.text import read_text
-from puzzlekit.course import catalogue
 from puzzlekit.course.building.notebooks import KERNELSPEC, text_of
 from puzzlekit.course.notebooks import front_page_stamps
 from puzzlekit.course.progress import records, summary
@@ -20,17 +18,6 @@ HOW_TO_REFRESH = (
     "To see the lessons with your latest progress, click the cell below and press Ctrl+Enter."
 )
 STAMPS = "puzzlekit_front_page"  # their key in the page's metadata
-
-
-def course_map(suffix: str) -> str:
-    """The map of the course in Markdown. It links to the lessons' files with this suffix."""
-    paragraphs = ["# puzzlekit", MOTTO]
-    for part, lessons in itertools.groupby(catalogue.present().values(), lambda each: each.part):
-        paragraphs.append(f"## {part}")
-        for lesson in lessons:
-            link = f"[{lesson.heading}]({lesson.name}{suffix})"
-            paragraphs.append(f"**{link}** {lesson.question}  \n*{lesson.prerequisites_and_time}*")
-    return "\n\n".join(paragraphs)
 
 
 def glossary() -> str:

@@ -6,6 +6,7 @@ a damaged file costs only itself. PUZZLEKIT_HOME names another folder.
 
 import hashlib
 import os
+import time
 import uuid
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
@@ -21,7 +22,7 @@ FOLDER = ".puzzlekit"
 ATTEMPTS_FOLDER = "exercises"
 SCORES_FOLDER = "scores"
 ATTEMPT = Format("progress", 1)
-ENTRY = Format("scores", 1)
+ENTRY = Format("scores", 2)
 
 
 @dataclass
@@ -48,12 +49,20 @@ class Entry:
     by_hand: bool
     scores: list[float] = field(repr=False)
     cut_off: int = 0  # how many of the games were cut off
+    measure: str = ""  # what the scores count, such as "lines". Version 1 does not say.
+    points: float | None = None  # the score of a game by hand, if the measure is something else
+    advised: bool = False  # whether the person asked an agent for a move
+    time: float = 0  # when it was made, in seconds since 1970
 
     def __post_init__(self) -> None:
         self.game = str(self.game)
         self.name = str(self.name)
         self.scores = [float(score) for score in self.scores]
         self.cut_off = int(self.cut_off)
+        self.measure = str(self.measure)
+        if self.points is not None:
+            self.points = float(self.points)
+        self.time = float(self.time)
         if not self.scores:
             raise ValueError("it has no scores")
 
@@ -81,25 +90,33 @@ def save_attempt(exercise_id: str, **changes: Any) -> None:
 
 
 def entries() -> tuple[list[Entry], list[str]]:
-    """The scoreboard's entries that can be read, and why each of the others cannot."""
+    """The scoreboard's entries, oldest first, and why any others cannot be read."""
     found = []
     problems = []
     for path in sorted((home() / SCORES_FOLDER).glob("*.json")):
         try:
-            found.append(_read(ENTRY, path, Entry))
+            found.append(_read_entry(path))
         except PuzzlekitError as error:
             problems.append(str(error))
-    return found, problems
+    return sorted(found, key=lambda entry: entry.time), problems
 
 
 def save_entry(entry: Entry) -> None:
     """Add a game by hand to the others, or replace the scores of the agent of this name."""
-    ENTRY.write(_entry_path(entry), asdict(entry))
+    ENTRY.write(_entry_path(entry), asdict(entry) | {"time": time.time()})
 
 
 def remove_entry(entry: Entry) -> None:
     """Remove the scores of the agent of this name, if there are any."""
     _entry_path(entry).unlink(missing_ok=True)
+
+
+def _read_entry(path: Path) -> Entry:
+    entry = _read(ENTRY, path, Entry)
+    if not entry.time:  # version 1 has none, but its file has
+        with ENTRY.reading(path):
+            entry.time = path.stat().st_mtime
+    return entry
 
 
 def _entry_path(entry: Entry) -> Path:

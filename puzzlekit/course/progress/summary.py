@@ -10,17 +10,19 @@ from puzzlekit.core.errors import PuzzlekitError, flag
 from puzzlekit.course import catalogue
 from puzzlekit.course.lesson import Lesson
 from puzzlekit.course.progress import records
-from puzzlekit.draw.markup import Html, paragraph, stack, table
+from puzzlekit.draw.markup import TONES, Html, Tone, paragraph, stack, table
+from puzzlekit.draw.meters import RULE, meter, small_print
 
 SIGNS = {"right": "✓", "wrong": "✗", "not tried": "○"}
 LEGEND = "✓ right, ✗ not right yet, ○ not tried"
+TONE_OF: dict[str, Tone] = {"right": "right", "wrong": "wrong", "not tried": "neutral"}
 
 
 class Standing(NamedTuple):
     """Where a learner stands in one lesson."""
 
     lesson: Lesson
-    verdicts: list[str]  # such as "✓ 05.1"
+    statuses: dict[str, str]  # by the ID of the exercise
     earned: int
     possible: int
     problems: list[str]  # with records that could not be read
@@ -28,6 +30,11 @@ class Standing(NamedTuple):
     @property
     def points(self) -> str:
         return f"{self.earned} of {self.possible}"
+
+    @property
+    def verdicts(self) -> str:
+        """Such as "✓ 05.1 · ○ 05.2"."""
+        return " · ".join(f"{SIGNS[status]} {name}" for name, status in self.statuses.items())
 
 
 def progress(links: bool = False) -> Html:
@@ -38,14 +45,10 @@ def progress(links: bool = False) -> Html:
     if flag("links", links):
         return course_with_progress(records.home())
     standings = _standings(records.home())
-    rows = [(each.lesson.name, " · ".join(each.verdicts), each.points) for each in standings]
-    rows.append(("all lessons", "", _total(standings)))
-    return stack(
-        paragraph(_when_read()),
-        table(["lesson", "exercises", "points"], rows, left=2),
-        paragraph(LEGEND),
-        *_problems(standings),
-    )
+    rows = [(each.lesson.name, each.verdicts, each.points) for each in standings]
+    text = table(["lesson", "exercises", "points"], rows, left=2).text
+    markup = "".join(_row(escape(each.lesson.heading), each) for each in standings)
+    return _page(standings, Html(markup, text))
 
 
 def course_with_progress(records_folder: Path) -> Html:
@@ -55,14 +58,7 @@ def course_with_progress(records_folder: Path) -> Html:
     for part, members in itertools.groupby(standings, lambda each: each.lesson.part):
         rows.append(_part_row(part))
         rows += map(_lesson_row, members)
-    markup = "".join(row.markup for row in rows)
-    style = "width:100%;max-width:900px;table-layout:auto;font-size:14px"
-    return stack(
-        paragraph(_when_read(), bold=True),
-        paragraph(f"You have {_total(standings)} points. {LEGEND}."),
-        Html(f'<table style="{style}">{markup}</table>', "\n".join(row.text for row in rows)),
-        *_problems(standings),
-    )
+    return _page(standings, stack(*rows))
 
 
 def _standings(records_folder: Path) -> list[Standing]:
@@ -70,7 +66,7 @@ def _standings(records_folder: Path) -> list[Standing]:
 
 
 def _standing(lesson: Lesson, records_folder: Path) -> Standing:
-    verdicts = []
+    statuses = {}
     problems = []
     earned = 0
     for exercise in lesson.exercises:
@@ -79,10 +75,10 @@ def _standing(lesson: Lesson, records_folder: Path) -> Standing:
         except PuzzlekitError as error:
             attempt = records.Attempt()
             problems.append(f"{error} Run its check again.")
-        verdicts.append(f"{SIGNS[attempt.status]} {exercise.id}")
+        statuses[exercise.id] = attempt.status
         earned += attempt.points
     possible = sum(exercise.points for exercise in lesson.exercises)
-    return Standing(lesson, verdicts, earned, possible, problems)
+    return Standing(lesson, statuses, earned, possible, problems)
 
 
 def _when_read() -> str:
@@ -91,29 +87,55 @@ def _when_read() -> str:
     return f"Your progress as it was at {now:%H:%M} on {now.day} {now:%B %Y}."
 
 
-def _total(standings: list[Standing]) -> str:
+def _page(standings: list[Standing], rows: Html) -> Html:
+    """The rows, under the learner's total and above any records that could not be read."""
+    problems = [paragraph(problem) for each in standings for problem in each.problems]
+    page = stack(_total(standings), rows, *problems)
+    style = "max-width:900px;font-size:14px;line-height:1.35"
+    return Html(f'<div style="{style}">{page.markup}</div>', page.text)
+
+
+def _total(standings: list[Standing]) -> Html:
     earned = sum(each.earned for each in standings)
     possible = sum(each.possible for each in standings)
-    return f"{earned} of {possible}"
-
-
-def _problems(standings: list[Standing]) -> list[Html]:
-    return [paragraph(problem) for each in standings for problem in each.problems]
+    total = f"You have {earned} of {possible} points."
+    bar = meter(earned / possible if possible else 0, TONES["right"])
+    when = _when_read()
+    large = f'<div style="font-size:20px;font-weight:600">{total}</div>'
+    markup = f"{large}{bar}{small_print(when)}{small_print(LEGEND)}"
+    return Html(f'<div style="margin:4px 0 12px">{markup}</div>', f"{total}\n{when}\n{LEGEND}")
 
 
 def _part_row(part: str) -> Html:
-    style = "text-align:left;font-size:16px;padding-top:16px"
-    return Html(f'<tr><th colspan="2" style="{style}">{escape(part)}</th></tr>', part)
+    style = "margin:20px 0 6px;font-size:17px;font-weight:600"
+    return Html(f'<div style="{style}">{escape(part)}</div>', part)
 
 
 def _lesson_row(standing: Standing) -> Html:
     lesson = standing.lesson
     link = f'<a href="{escape(lesson.file_name)}"><b>{escape(lesson.heading)}</b></a>'
-    question = f"{escape(lesson.question)}<br>" if lesson.question else ""
-    about = f"{link}<br>{question}<i>{escape(lesson.prerequisites_and_time)}</i>"
-    unbroken = [verdict.replace(" ", "&nbsp;") for verdict in standing.verdicts]
-    done = f"<b>{standing.points} points</b><br>{'&emsp; '.join(unbroken)}"
-    style = "text-align:left;vertical-align:top"
-    cells = f'<td style="{style};width:62%">{about}</td><td style="{style}">{done}</td>'
-    text = f"  {lesson.heading}: {standing.points} points  {' · '.join(standing.verdicts)}"
-    return Html(f"<tr>{cells}</tr>", text)
+    question = f"<div>{escape(lesson.question)}</div>" if lesson.question else ""
+    about = f"<div>{link}</div>{question}{small_print(lesson.prerequisites_and_time)}"
+    text = f"  {lesson.heading}: {standing.points} points  {standing.verdicts}"
+    return Html(_row(about, standing), text)
+
+
+def _row(about: str, standing: Standing) -> str:
+    """A lesson beside its verdicts; or above them, where the page is narrow."""
+    chips = "".join(_chip(name, status) for name, status in standing.statuses.items())
+    points = f'<div style="flex:none;width:60px;text-align:right">{standing.points}</div>'
+    verdicts = f'<div style="flex:1 1 0px;display:flex;flex-wrap:wrap;gap:4px">{chips}</div>'
+    style = f"display:flex;flex-wrap:wrap;gap:4px;padding:7px 0;border-top:{RULE}"
+    return (
+        f'<div class="pk-lesson" style="{style}">'
+        f'<div style="flex:1 1 300px;padding-right:12px">{about}</div>'
+        f'<div style="flex:1 1 380px;display:flex;align-items:flex-start">{verdicts}{points}</div>'
+        "</div>"
+    )
+
+
+def _chip(exercise_id: str, status: str) -> str:
+    tint = 0.1 if status == "not tried" else 0.3
+    background = f"rgba({TONES[TONE_OF[status]]},{tint})"
+    style = f"padding:2px 7px;border-radius:10px;font-size:12px;background:{background}"
+    return f'<span style="{style}">{SIGNS[status]}&nbsp;{escape(exercise_id)}</span>'

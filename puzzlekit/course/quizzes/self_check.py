@@ -10,6 +10,7 @@ from puzzlekit.course.quizzes.question_view import asked, worked_out
 from puzzlekit.draw.documents import folded
 from puzzlekit.draw.live import announce
 from puzzlekit.draw.markup import Html, box, paragraph, stack
+from puzzlekit.draw.maths_font import with_font
 
 
 def quiz(question_id: str, seed: int = 1, answer: object = None) -> None:
@@ -23,14 +24,15 @@ def quiz(question_id: str, seed: int = 1, answer: object = None) -> None:
     heading = paragraph(f"{kind.id} · {kind.title}", bold=True)
     if answer is None:
         how_to_answer = paragraph(f"○ Not tried yet. {_how_to_type(question.answer)}")
-        announce(box("neutral", heading, asked(question), how_to_answer))
+        shown = box("neutral", heading, asked(question), how_to_answer)
     else:
-        announce(stack(box("neutral", heading, asked(question)), _verdict(question, answer, seed)))
+        shown = stack(box("neutral", heading, asked(question)), _verdict(question, answer, seed))
+    announce(with_font(shown))
 
 
 def _how_to_type(expected: Answer) -> str:
     if isinstance(expected, Set):
-        return 'Type your answer between quotes, with commas, as in `answer="X, Y"`.'
+        return 'Type your answer between quotes, with commas, as in `answer="..., ..."`.'
     if isinstance(expected, str):
         return 'Type your answer between quotes, as in `answer="..."`.'
     return "Type your answer as a number, as in `answer=12` or `answer=-0.5`."
