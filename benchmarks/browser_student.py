@@ -16,6 +16,7 @@ from puzzlekit.course.building.source import Source
 
 LESSON = "00"
 MISTAKEN_EXERCISE = "00.1"
+BOARD_KEYS = ("ArrowDown", "a", "d", "d")
 PATIENCE_MS = 240_000
 LOOPBACK_ONLY = [
     "--disable-background-networking",
@@ -88,12 +89,13 @@ class Student:
     def start_board(self) -> None:
         self.run_cell("import puzzlekit as pk")
 
-    def play_board(self) -> None:
+    def play_board(self, earlier_moves: int = 0) -> None:
         """The board takes the keys, and its still picture is hidden."""
         self.page.locator(".pk-board .pk-stage").click()
-        for key in ("ArrowDown", "a", "d", "d"):
+        for key in BOARD_KEYS:
             self.page.keyboard.press(key)
-        expect(self.page.locator(".pk-board .pk-counter")).to_have_text("Move 4")
+        counter = self.page.locator(".pk-board .pk-counter")
+        expect(counter).to_have_text(f"Move {earlier_moves + len(BOARD_KEYS)}")
         expect(self.page.locator(".pk-still")).to_have_count(1)
         expect(self.page.locator(".pk-still")).to_be_hidden()
         self.take_picture("board")

@@ -15,9 +15,10 @@ HEAD = """# Measured figures
 
 `python benchmarks/report.py` writes this page from `data/measured/`, which
 `python benchmarks/strength.py GAME` fills by `data/runs.toml`. Each stored row also holds the `puzzlekit` commands that
-give its games. All use seed 2026, which no training or tuning uses. Intervals are 95%. "ms a move"
-is mean CPU time, for the agent and the game together, on an AMD EPYC core; for the quickest agents
-it includes loading their code. In Sushi Go it is the mean over all four seats. A mean with games that were
+give its games. All use seed 2026, which no training or tuning uses. Intervals are 95%: Wilson's for a
+share of wins, and Student's t for other means. "ms a move" is mean CPU time, for the agent and the game
+together, on an AMD EPYC core (in Suika's low box and against `empirical`, an Intel Xeon core);
+for the quickest agents it includes loading their code. In Sushi Go it is the mean over all four seats. A mean with games that were
 cut off is too low. The interval of a row with several training seeds is over those seeds.
 [Speed](speed.md) has the other benchmarks.
 

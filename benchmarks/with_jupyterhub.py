@@ -18,7 +18,7 @@ import time
 from pathlib import Path
 
 import local_hub
-from browser_student import LESSON, Student, chromium, totals
+from browser_student import BOARD_KEYS, LESSON, Student, chromium, totals
 from playwright.sync_api import expect
 
 from puzzlekit.course import catalogue
@@ -80,7 +80,7 @@ def check_classic_page(student: Student, address: str) -> None:
     page.evaluate("() => { Jupyter.notebook.clear_all_output(); }")
     first_cell.locator(".CodeMirror").click()
     page.keyboard.press("Control+Enter")
-    student.play_board()
+    student.play_board(earlier_moves=len(BOARD_KEYS))  # the unfinished game comes back
     expect(page.locator(".jp-OutputArea")).to_have_count(0)
 
 

@@ -6,11 +6,9 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
-import urllib.request
 
 import pytest
-from lab_driver import Lab
+from lab_driver import Lab, wait_for_server
 
 CHROMIUMS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 OFFLINE = [
@@ -64,7 +62,7 @@ def server(browser, tmp_path_factory):
         command = [sys.executable, "-m", "jupyterlab", *options]
         process = subprocess.Popen(command, cwd=folder, env=environment, stderr=output)
     try:
-        _wait_for(f"{address}/api", process, log)
+        wait_for_server(f"{address}/api", process, log)
         yield address, token, folder
     finally:
         process.terminate()
@@ -74,16 +72,7 @@ def server(browser, tmp_path_factory):
 @pytest.fixture
 def lab(page, server):
     lab = Lab(page, *server)
+    # The tests share a folder, and a board would take up an earlier test's unfinished game.
+    shutil.rmtree(lab.folder / ".puzzlekit" / "games", ignore_errors=True)
     yield lab
     lab.command("kernelmenu:shutdown")
-
-
-def _wait_for(url, process, log):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(600):
-        assert process.poll() is None, log.read_text(encoding="utf-8", errors="replace")
-        try:
-            return direct.open(url, timeout=5).close()
-        except OSError:
-            time.sleep(0.2)
-    pytest.fail("JupyterLab did not start.")

@@ -1,8 +1,11 @@
 """What a learner does in JupyterLab, as methods."""
 
+import time
+import urllib.request
 import uuid
 
 import nbformat
+import pytest
 
 from puzzlekit.course.building.notebooks import KERNELSPEC
 
@@ -36,7 +39,34 @@ class Lab:
         script = f"async ([name, args]) => {{ {'await ' * wait}{call}; }}"
         self.page.evaluate(script, [name, arguments])
 
+    def execute(self, code):
+        """Start some code in the notebook's kernel, as another cell would."""
+        kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        self.page.evaluate(f"code => {{ {kernel}.requestExecute({{ code }}); }}", code)
+
     def set_theme(self, theme):
         self.command("apputils:change-theme", theme=f"JupyterLab {theme}")
         self.page.wait_for_selector(f'[data-jp-theme-name="JupyterLab {theme}"]', state="attached")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+
+def wait_until_ready(board):
+    """Wait until Python has answered and the picture is at rest, so that a move would count."""
+    board.and_(board.page.locator('[data-ready="true"]')).wait_for()
+
+
+def point_on(stage, x, y):
+    """The position to click for a point of the scene, which may be drawn larger or smaller."""
+    scale = stage.evaluate("svg => svg.getBoundingClientRect().width / svg.viewBox.baseVal.width")
+    return {"x": x * scale, "y": y * scale}
+
+
+def wait_for_server(url, process, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(600):
+        assert process.poll() is None, log.read_text(encoding="utf-8", errors="replace")
+        try:
+            return direct.open(url, timeout=5).close()
+        except OSError:
+            time.sleep(0.2)
+    pytest.fail("JupyterLab did not start.")

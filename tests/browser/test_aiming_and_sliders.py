@@ -1,6 +1,7 @@
 import itertools
 import re
 
+from lab_driver import point_on, wait_until_ready
 from playwright.sync_api import expect
 
 import puzzlekit as pk
@@ -20,56 +21,60 @@ def expect_game(page, game, seed, actions):
     state = pk.play(game, lambda *_: next(script), seed, max_moves=len(actions)).states[-1]
     expect(page.locator(".pk-counter")).to_have_text(f"Move {len(actions)}")
     expect(page.locator(".pk-stage")).to_have_attribute("aria-label", str(state))
+    wait_until_ready(page.locator(".pk-board"))
 
 
 def press(page, *keys):
     for key in keys:
+        wait_until_ready(page.locator(".pk-board"))
         page.keyboard.press(key)
 
 
-def tetris_column(column):
-    return {"x": tetris_drawing.MARGIN + (column + 0.5) * tetris_drawing.CELL, "y": 150}
+def tetris_column(stage, column):
+    return point_on(stage, tetris_drawing.MARGIN + (column + 0.5) * tetris_drawing.CELL, 150)
 
 
-def drop7_column(column):
-    return {"x": drop7_drawing.at((column, 0))[0], "y": 150}
+def drop7_column(stage, column):
+    return point_on(stage, drop7_drawing.at((column, 0))[0], 150)
 
 
 def test_tetris_is_played_by_keyboard_mouse_and_buttons(lab, page):
     assert "".join(s.pieces for s in pk.play(TETRIS, "bcts", 1, max_moves=3).states) == "SSJL"
     lab.run('pk.play_yourself(pk.make("tetris", height=10), seed=1)')
     stage = page.locator(".pk-board .pk-stage")
-    stage.click(position=tetris_column(0))  # the first click only takes the keyboard
+    stage.click(position=tetris_column(stage, 0))  # the first click only takes the keyboard
     expect(page.locator(".pk-board")).to_be_focused()
     press(page, *["a"] * 3, "ArrowRight", "ArrowUp", "Space")
-    expect_game(page, TETRIS, 1, [(1, 1)])
+    expect_game(page, TETRIS, 1, [(1, 2)])
     press(page, "w", *["d"] * 12, "ArrowLeft", "ArrowDown")
-    expect_game(page, TETRIS, 1, [(1, 1), (0, 6)])
-    stage.click(position=tetris_column(4))
-    expect_game(page, TETRIS, 1, [(1, 1), (0, 6), (0, 3)])
+    expect_game(page, TETRIS, 1, [(1, 2), (1, 7)])
+    stage.click(position=tetris_column(stage, 4))
+    expect_game(page, TETRIS, 1, [(1, 2), (1, 7), (0, 3)])
     for name in ("left", "drop"):
         page.get_by_role("button", name=name, exact=True).click()
-    expect_game(page, TETRIS, 1, [(1, 1), (0, 6), (0, 3), (0, 2)])
+    expect_game(page, TETRIS, 1, [(1, 2), (1, 7), (0, 3), (0, 2)])
     expect(page.locator(".jp-CodeCell")).to_have_count(2)
 
 
 def test_drop7_is_played_by_keyboard_and_mouse_and_the_disc_follows_the_pointer(lab, page):
     lab.run('pk.play_yourself("drop7", seed=1)')
     stage = page.locator(".pk-board .pk-stage")
-    stage.click(position=drop7_column(0))
+    stage.click(position=drop7_column(stage, 0))
     expect(page.locator(".pk-board")).to_be_focused()
     press(page, *["ArrowLeft"] * 3, "d", "d", "s")
     expect_game(page, DROP7, 1, [2])
     page.mouse.move(0, 0)
     box = stage.bounding_box()
     for column in (5, 1):  # a quick sweep, which must end where the pointer does
-        page.mouse.move(box["x"] + drop7_column(column)["x"], box["y"] + 150, steps=5)
+        page.mouse.move(box["x"] + drop7_column(stage, column)["x"], box["y"] + 150, steps=5)
     held = "translate({} {})".format(*drop7_drawing.at((1, 7)))
     expect(stage.locator(f'g[transform="{held}"]')).to_have_count(1)
     press(page, "Space")
-    stage.click(position=drop7_column(6))
-    stage.click(position=drop7_column(0), button="middle")
-    stage.click(position=drop7_column(4))
+    wait_until_ready(page.locator(".pk-board"))
+    stage.click(position=drop7_column(stage, 6))
+    wait_until_ready(page.locator(".pk-board"))
+    stage.click(position=drop7_column(stage, 0), button="middle")
+    stage.click(position=drop7_column(stage, 4))
     expect_game(page, DROP7, 1, [2, 1, 6, 4])
 
 
@@ -100,7 +105,7 @@ def test_the_sliders_change_pythons_weights_and_the_play(lab, page):
     )
     toggle, counter = page.get_by_role("button", name="Play or pause"), page.locator(".pk-counter")
     stage = page.locator(".pk-stage")
-    expect(page.get_by_role("button", name="Reset")).to_be_visible()
+    expect(page.get_by_role("button", name="Reset", exact=True)).to_be_visible()
     toggle.click()
     expect(counter).not_to_have_text(re.compile("^Move [0-2]$"))
     toggle.click()
@@ -119,12 +124,12 @@ def test_the_sliders_change_pythons_weights_and_the_play(lab, page):
     )
     page.get_by_role("combobox", name="Speed").select_option("25")
     toggle.click()
-    expect(page.get_by_text(re.compile(r"Finished games: \d+ · \d+"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Lines in the last games: \d+ · \d+"))).to_be_visible()
     toggle.click()
     reckless = TETRIS.agent("weighted", weights=weights)
     ends = [str(pk.play(TETRIS, reckless, seed).states[-1]) for seed in (2, 3)]
     shown = [text for text, _ in itertools.groupby(page.evaluate("told")) if "game over" in text]
     assert shown[:2] == ends
 
-    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("button", name="Reset", exact=True).click()
     expect(page.get_by_role("slider", name="holes")).to_have_value("-2.5")

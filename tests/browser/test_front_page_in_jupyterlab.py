@@ -1,4 +1,5 @@
 import pytest
+from audit import serious_findings
 
 from puzzlekit.course import catalogue
 from puzzlekit.course.notebooks import front_page, handout
@@ -25,8 +26,9 @@ def test_the_front_page_has_links_before_it_is_run_and_refreshes_in_place(lab, p
     )
 
     lab.reload()
-    row = page.locator("tr", has=link)
+    row = page.locator(".pk-lesson", has=link)
     expect(row).to_contain_text("○ 01.3")
+    assert serious_findings(page, ".jp-OutputArea-output") == []
     records.save_attempt("01.3", status="right", points=1)
     lab.command("notebook:run-all-cells")
     expect(row).to_contain_text("✓ 01.3")

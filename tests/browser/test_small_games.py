@@ -1,5 +1,6 @@
 import re
 
+from lab_driver import point_on, wait_until_ready
 from playwright.sync_api import expect
 
 import puzzlekit as pk
@@ -35,6 +36,7 @@ def test_a_maze_is_steered_by_keys_while_q_changes(lab, page):
     expect(board).to_contain_text("went from 0 to 5")
 
     page.get_by_role("button", name="Start a new game").click()
+    page.get_by_role("button", name="Start again").click()
     expect(stage).to_have_attribute("aria-label", MAZE.draw_q(Q, start).text)
     page.keyboard.press("ArrowDown")
     expect(board).to_contain_text("ZeroDivisionError")
@@ -46,13 +48,14 @@ def test_four_is_won_by_mouse_and_keys(lab, page):
     lab.run('pk.play_yourself("four", against="first")')
     board = page.locator(".pk-board")
     stage = board.locator(".pk-stage")
-    column_5 = {"x": drawing.MARGIN + 5.5 * drawing.CELL, "y": 150}
+    column_5 = point_on(stage, drawing.MARGIN + 5.5 * drawing.CELL, 150)
     stage.click(position=column_5)  # the first click only takes the keyboard
     expect(board).to_be_focused()
     stage.click(position=column_5)
     for key in ("ArrowLeft", "ArrowDown") * 3:
+        wait_until_ready(board)
         page.keyboard.press(key)
-    expect(board.get_by_role("status")).to_contain_text("Game over. First place: you.")
+    expect(board.get_by_role("status")).to_contain_text("Game over. X has 4 in a row.")
     assert stage.get_attribute("aria-label").endswith("O . X X X X .")
 
 
@@ -60,15 +63,16 @@ def test_blocks_is_played_by_mouse_and_keys(lab, page):
     lab.run('pk.play_yourself("blocks:size=4,piece_set=##,turns=3")')
     board = page.locator(".pk-board")
     stage = board.locator(".pk-stage")
-    x, y = blocks_drawing.centre_of((2, 0))
-    left_of_row_2 = {"x": x, "y": y}
+    left_of_row_2 = point_on(stage, *blocks_drawing.centre_of((2, 0)))
     stage.click(position=left_of_row_2)  # the first click only takes the keyboard
     expect(board).to_be_focused()
     stage.click(position=left_of_row_2)
     expect(stage).to_have_attribute("aria-label", re.compile(r"# # \. \.\s\. \. \. \.$"))
+    wait_until_ready(board)
     stage.click(position=left_of_row_2)
-    expect(board.get_by_role("status")).to_contain_text("(2, 0) is not possible here.")
-    for key in ("ArrowRight", "d", "ArrowDown", "Enter", "w", "ArrowUp", " "):
+    expect(board.get_by_role("status")).to_contain_text("a block is in its way")
+    for key in ("ArrowRight", "d", "Enter", "w", "ArrowUp", " "):
+        wait_until_ready(board)
         page.keyboard.press(key)
     expect(board.get_by_role("status")).to_contain_text("Game over.")
     expect(board).to_contain_text("Score 1")

@@ -1,5 +1,7 @@
 """A live board hides its own still picture, and no other, whatever the front end."""
 
+import re
+
 import nbformat
 from playwright.sync_api import expect
 
@@ -33,11 +35,8 @@ def test_only_a_live_boards_own_still_is_hidden_even_without_jupyterlabs_classes
     expect(page.locator(".pk-still:visible")).to_have_text(["saved"] * 3)
 
 
-def test_the_still_comes_back_when_the_notebook_is_opened_with_a_new_kernel(lab, page):
-    lab.run(BOARD)
-    expect(page.locator(".pk-board")).to_be_visible()
-    expect(page.locator(".pk-still")).to_have_count(1)
-    lab.command("docmanager:save", wait=True)
-    lab.command("kernelmenu:shutdown", wait=True)
-    lab.reload()
-    expect(page.get_by_text("Run the cell to play this board.")).to_be_visible()
+def test_a_plot_has_alt_text_that_states_its_finding(lab):
+    lab.run('pk.plot.lines({"mine": [1, 5], "random": [2, 2]}, "games", "score")')
+    plot = lab.page.locator(".jp-OutputArea img")
+    expect(plot).to_have_attribute("alt", re.compile('"mine" ends highest'))
+    assert plot.evaluate("image => image.naturalWidth") > 0

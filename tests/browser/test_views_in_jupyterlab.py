@@ -80,6 +80,7 @@ def test_an_untrusted_solution_shows_still_pictures(lab, page):
     picture = page.locator(".jp-OutputArea img").first
     assert picture.evaluate("img => img.decode().then(() => img.naturalWidth)") > 0
     expect(page.get_by_text("model not found")).to_have_count(0)
+    expect(page.get_by_text("<A board to play>")).to_have_count(0)
 
 
 def test_the_replay_widget_talks_to_python_both_ways(lab, page):
