@@ -111,7 +111,7 @@ def drop7() -> Canvas:
     game = pk.make("drop7")
     empty_rows = ". . . . . . . / " * 6
     state = game.parse(f"next 6 / {empty_rows}. . # 3 . . .")
-    landed = game.parse(f"next ? / {empty_rows}. . # 3 6 . .")
+    landed = game.parse(f"next ? rise 9 / {empty_rows}. . # 3 6 . .")
     after, reward = game.afterstate(state, 4)
     steps = {
         "We drop the 6 beside the 3.": state,

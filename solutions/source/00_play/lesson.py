@@ -8,7 +8,8 @@
 # - write the loop that runs a game, and three simple programs that play;
 # - test your code, and find a bug in it.
 #
-# Click in the next cell, and press **Shift+Enter** to run it. The first run takes a few seconds.
+# Click in the next cell, and press **Shift+Enter** to run it. After a few seconds, a game appears
+# below the cell.
 
 # %%
 from collections.abc import Callable
@@ -25,8 +26,9 @@ pk.play_yourself(game, seed=1)
 # tiles that meet merge into their sum, and that sum is added to your score. After each move a new tile
 # appears: usually a 2, but one time in ten a 4. The game ends when no tile can slide or merge.
 #
-# **Play for about five minutes**, and notice how you choose your moves. (If you finish a game, your
-# score is saved.) Then go down the page, and run each cell.
+# **Play for about five minutes**, and notice how you choose your moves. Your game is saved after each
+# move, so you can come back to it later. You may press **H** to ask a program what it would play, but
+# your score then counts as one "with advice". After that, go down the page, and run each cell.
 #
 # # Sitting 1: the game loop
 #
@@ -325,6 +327,12 @@ assert comparison.results["corner"].scores.mean() > 2 * comparison.results["rand
 #
 # Corner and first both score more than twice as much as random. Our greedy agent is only about 10%
 # better than first. Yours may differ, if it chooses another action when rewards tie.
+#
+# To see *why* one agent is better, watch two of them play from the same seed. Press **Play**, and look
+# at where each keeps its largest tiles.
+
+# %%
+pk.watch(game, {"corner": agents["corner"], "random": "random"}, seed=1)
 
 # %% [markdown] question="00.q1"
 # **Question 1.** Which moves does `first_agent` prefer? Why does it do as well as the corner agent?
@@ -449,8 +457,8 @@ pk.quiz("00.b", seed=1, answer=None)
 # ## The scoreboard
 #
 # The scoreboard ranks your games and agents beside the kit's agents, and beside published studies. You
-# do not need to know their names yet: later lessons show how they work. Below it, `pk.progress()` shows
-# which exercises you have solved.
+# do not need to know their names yet: later lessons show how they work. It also gives your latest and
+# your best game. Below it, `pk.progress()` shows which exercises you have solved.
 
 # %%
 pk.scoreboard()
@@ -477,12 +485,14 @@ pk.progress()
 # # Optional: the other games
 #
 # *About 15 minutes, now or when a lesson first uses the game.* These four games also have states,
-# actions and rewards. Make a few moves in each, to learn its rules.
+# actions and rewards. Make a few moves in each, to learn its rules. If you finish a game, run
+# `pk.scoreboard()` again to see it there.
 #
 # ## Tetris
 #
-# Move the piece with ← and →, turn it with ↑, and drop it with ↓. A full row, which is called a
-# *line*, disappears.
+# Move the piece with ← and →, turn it with ↑, and drop it with ↓. With the mouse, point to move it,
+# right-click to turn it, and click to drop it. As you aim, a hollow piece shows where it will land. A full row,
+# which is called a *line*, disappears.
 #
 # - **Rewards:** 400, 1,000, 3,000 or 12,000 points for clearing one, two, three or four lines at once,
 #   and 1 point for each row that a piece falls.
@@ -506,6 +516,7 @@ pk.play_yourself(pk.make("tetris", height=10), seed=1)
 # %% [markdown]
 # The discs above a broken disc fall, and some of them may break too. Each round of breaking is called
 # a *wave*. Every ten drops, a row of grey discs rises from the floor, and the *level* goes up by 1.
+# The dots under the board count the drops that are left until then.
 #
 # - **Rewards:** each disc that breaks earns 7 points in the first wave, 49 in the second, 343 in the
 #   third, and so on.
@@ -518,15 +529,18 @@ pk.play_yourself(pk.make("drop7"), seed=1)
 # %% [markdown]
 # ## Suika
 #
-# Point at a place, and click to drop a circle there. When two circles with the same number touch, they
-# merge into one larger circle with the next number.
+# Point at a place, and click to drop a fruit there. Each fruit is a circle with a number, which is its
+# *type*. When two of the same type touch, they merge into one larger fruit of the next type. The strip
+# under the box shows the order.
 #
-# - **Rewards:** a merge earns twice the number on the two circles, so two 3s make a 4 and earn 6 points.
-# - **The end:** you lose when a dropped circle lands with its centre above the dashed line.
+# - **Rewards:** a merge earns twice the type of the two fruit, so two 3s make a 4 and earn 6 points.
+# - **The end:** you lose when a dropped fruit lands with its centre above the dashed line.
 # - **The scoreboard counts** your score.
+#
+# The usual box is 600 pixels high. This one is lower, so that your first game is short.
 
 # %%
-pk.play_yourself(pk.make("suika"), seed=1)
+pk.play_yourself(pk.make("suika", height=200), seed=1)
 
 # %% [markdown]
 # ## Sushi Go
@@ -534,18 +548,22 @@ pk.play_yourself(pk.make("suika"), seed=1)
 # You play this card game against three programs. In each turn, every player keeps one card from their
 # hand, and passes the rest to the next player. A round ends when the hands are empty.
 #
+# Click a card in your hand to choose it, and then press the **Play** button. After each round, a
+# sheet shows how everyone scored. A hand that you have passed on stays face up, because you could
+# remember its cards.
+#
 # | Card | Earns |
 # |---|---|
-# | egg, salmon, squid | 1, 2 and 3 points |
-# | wasabi | nothing itself, but it triples your next egg, salmon or squid |
+# | egg, salmon, squid | 1, 2 and 3 points. These three cards are called *nigiri*. |
+# | wasabi | nothing itself, but it triples your next nigiri |
 # | tempura | 5 points for every two |
 # | sashimi | 10 points for every three |
 # | dumpling | 1, 3, 6, 10 or 15 points, for one to five of them |
 # | maki | each card shows 1 to 3 rolls: 6 points for the most rolls in the round, 3 for the second most |
 # | pudding | 6 points for the most at the end of the game, and −6 for the fewest |
-# | chopsticks | nothing, but in a later turn you may press *use chopsticks* and take two cards |
+# | chopsticks | nothing, but in a later turn you may choose two cards instead of one |
 #
-# - **The end:** after three rounds, the player with the highest score wins.
+# - **The end:** after three rounds, the player with the highest score wins. The most puddings break a tie.
 # - **The scoreboard counts** the share of your games that you win.
 
 # %%

@@ -517,6 +517,9 @@ print("Their quartiles:", [round(score) for score in theirs])
 # The interval for the share of wins contains 0.25, and each quartile is within one point of theirs. This
 # match is a real test, because the rules of Sushi Go are published in full and we calibrated nothing.
 #
+# (For a share, the kit uses *Wilson's interval*. With many games it is almost the same as the one that
+# you wrote, but it never goes below 0 or above 1.)
+#
 # ## Questions
 
 # %% [markdown] question="01.q1"

@@ -536,7 +536,7 @@ pk.sliders(game, game.agent("dellacherie").weights)
 #
 # A heuristic can also name an action directly. In Suika you drop circles into a box, and two circles of the same
 # type merge when they touch. We call a circle of the type that you hold a *twin*. So why not always drop onto a
-# twin? Poelsma (2025) calls this rule *type matching*.
+# twin? Poelsma (2025) calls this rule *type matching*. The pictures draw each circle as a fruit, with its type on it.
 #
 # An action is the `x` at which you let go, a whole number from 0 to 499. `state.held` is the type that you hold.
 # `state.visible` lists the circles that can be seen from above, each with its `type` and its `x`. In this pile, one

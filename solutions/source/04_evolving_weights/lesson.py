@@ -12,6 +12,7 @@
 
 # %%
 import numpy as np
+from IPython.display import display
 
 import puzzlekit as pk
 from puzzlekit.agents import evolve
@@ -84,19 +85,22 @@ print(f"{np.size(landscape)} genomes; the highest fitness is {np.max(landscape):
 # %%
 def draw_on_landscape(heading: str, populations: dict) -> None:
     """A copy of the landscape for each title, with a white dot for each genome."""
-    import matplotlib.pyplot as plt
+    from matplotlib.figure import Figure
 
-    figure = plt.figure(figsize=(1.8 + 2.2 * len(populations), 3), layout="constrained")
+    figure = Figure(figsize=(1.8 + 2.2 * len(populations), 3), layout="constrained")
+    row, column = np.unravel_index(np.argmax(landscape), np.shape(landscape))
+    finding = f"The top is at ({hole_weights[column]}, {roughness_weights[row]})."  # the alt text
     for number, (title, genomes) in enumerate(populations.items(), start=1):
         axes = figure.add_subplot(1, len(populations), number)
         colours = axes.contourf(hole_weights, roughness_weights, landscape)
         holes, roughness = np.transpose(genomes)
         axes.scatter(holes, roughness, color="white", edgecolor="black", s=22)
         axes.set(title=title, xlabel="weight of holes", xlim=(-10, 3), ylim=(-3, 1.5))
+        finding += f" {title}: the dots are around ({holes.mean():.1f}, {roughness.mean():.1f})."
     figure.suptitle(heading, weight="bold")
     figure.supylabel("weight of roughness", size=10)
     figure.colorbar(colours, label="fitness (lines)")
-    plt.show()
+    display(pk.plot.Plot(figure, heading, finding))
 
 
 starting_genomes = np.random.default_rng(0).uniform(-1, 1, (20, 2))

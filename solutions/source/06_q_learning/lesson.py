@@ -758,7 +758,8 @@ pk.plot.curves(cliff_curves, x="training episodes")
 # Poelsma (2025) used Q-learning in Suika. The agent steers a cursor with three actions: one pixel left, one
 # pixel right, and drop. It earns points by dropping its circle on a *twin*, which is a circle of the same
 # type. It sees only the *top view*, which lists the type that is seen from above at each pixel, with 0 for
-# the floor. Even that is reduced to five features, each of which is true or false.
+# the floor. Even that is reduced to five features, each of which is true or false. (The pictures draw
+# each circle as a fruit.)
 
 # %% [markdown] diagram="cursor_view"
 # The cursor holds a 3, and is over a 5. In the top view, the next thing to its left is the floor, and the

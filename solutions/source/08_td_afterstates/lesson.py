@@ -24,6 +24,9 @@ pk.play(game, "td", seed=1)
 # It learned that by playing. Beside the board is a number for each move: the points that the agent still
 # expects to earn if it makes that move.
 #
+# The curve under the board shows that number for each move that the agent chose. Press **Largest fall**,
+# and then step forward once. What happened to the board, to make the agent expect so much less?
+#
 # # Sitting 1: learning the values of afterstates
 #
 # *About 65 minutes.*

@@ -30,7 +30,7 @@ pk.play(game, "regression", seed=3, max_moves=1400)
 
 # %% [markdown]
 # This Suika player steers a cursor, one pixel at a time. It was shown 5,000 examples of how to walk to a
-# *twin*, which is a circle of the type that it holds, and to drop there. It does that once, soon after move
+# *twin*, which is a circle (a fruit) of the type that it holds, and to drop there. It does that once, soon after move
 # 1,000. But it spends most of its time pushing against the left wall, until the game forces a drop after 500
 # moves. We will find out why, and cure it in two ways.
 #

@@ -4,8 +4,10 @@ import statistics
 from typing import Any
 
 from puzzlekit.core.keys import Dice
-from puzzlekit.draw.canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, Canvas, Point
+from puzzlekit.draw.canvas import BLUE, GREEN, GREY, INK, ORANGE, RED, Canvas, Point, Shape
+from puzzlekit.draw.scene import Scene, Sprite
 from puzzlekit.game import AnyGame, make
+from puzzlekit.games.suika import fruit
 
 BOARD = "256 128 32 8 / 8 16 64 4 / 4 8 2 . / 2 4 2 ."
 ROLLOUTS = 3  # for each move
@@ -62,16 +64,24 @@ RADIUS_OF_TYPE_1 = 7.7
 ZOOM = 1.7
 
 
+def draw_fruit(canvas: Canvas, x: float, y: float, circle_type: int) -> Shape:
+    """A circle as the game draws it."""
+    radius = ZOOM * RADIUS_OF_TYPE_1 * circle_type
+    reach = 1.5 * radius  # which leaves room for its leaves
+    sprite = Sprite(fruit.numbered(circle_type, radius), reach, reach)
+    canvas.position(x, y, Scene(2 * reach, 2 * reach, (sprite,), str(circle_type)))
+    return Shape(x, y, 2 * radius, 2 * radius, is_round=True)
+
+
 def draw_box(canvas: Canvas, left: float, title: str, circles: dict[int, float]) -> None:
     """Part of a Suika box. `circles` gives, for each type, the x of a circle on the floor."""
     floor = 215
     canvas.text(left + 115, 24, title, bold=True)
     canvas.line([(left, floor), (left + 230, floor)], INK, 2.5)
-    colours = {2: ORANGE, 3: PURPLE, 4: BLUE}
     for circle_type, x in circles.items():
         radius = ZOOM * RADIUS_OF_TYPE_1 * circle_type
         centre = left + ZOOM * (x - 60)
-        canvas.circle(centre, floor - radius, str(circle_type), colours[circle_type], radius)
+        draw_fruit(canvas, centre, floor - radius, circle_type)
     top = floor - 2 * ZOOM * RADIUS_OF_TYPE_1 * max(circles)
     canvas.line([(left, top), (left + 230, top)], GREY, 1, dashed=True)
     canvas.text(left + 230, top - 12, "height", GREY, 13, anchor="end")
@@ -81,8 +91,8 @@ def judged_turn() -> Canvas:
     """The drop of the example for exercise 13.3, and the three parts of its reward."""
     canvas = Canvas(760, 235)
     draw_box(canvas, 15, "before", {2: 100, 4: 153})
-    dropped = canvas.circle(83, 68, "2", ORANGE, ZOOM * RADIUS_OF_TYPE_1 * 2)
-    canvas.arrow(dropped, (83, 158), colour=ORANGE)
+    dropped = draw_fruit(canvas, 83, 72, 2)
+    canvas.arrow(dropped, (83, 154))
     draw_box(canvas, 275, "after", {3: 100, 4: 153})
     parts = {"one merge": 3, "the pile is no higher": 1, "the 3 touches a 4": 1}
     for row, (reason, points) in enumerate((parts | {"in all": sum(parts.values())}).items()):

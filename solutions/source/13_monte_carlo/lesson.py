@@ -194,7 +194,7 @@ mean_scores = {}
 for rollouts in (1, 3, 10, 30, 100):
     results = pk.evaluate(tiles, f"monte_carlo:rollouts={rollouts}", games=20)
     mean_scores[rollouts] = results.mean.value
-    print(f"{rollouts:3} rollouts: {results.mean}")
+    print(f"rollouts = {rollouts:3}: {results.mean}")
 pk.plot.lines({"flat Monte Carlo": mean_scores}, "rollouts for each move", "mean score", log="x")
 
 # %% [markdown]
@@ -221,7 +221,7 @@ pk.quiz("13.a", seed=1, answer=None)
 #
 # *About 75 minutes. If you have restarted the kernel, click this text and choose Run > Run All Above Selected Cell.*
 #
-# In Suika you drop circles into a box. Two circles of the same type merge into one of the next type when they touch, which earns points. The game is lost
+# In Suika you drop circles, which are drawn as fruit, into a box. Two circles of the same type merge into one of the next type when they touch, which earns points. The game is lost
 # when the pile reaches the top. There are 500 places to drop a circle, and each drop needs a physics engine, so rollouts to the end would take far too long.
 #
 # Poelsma (2025) wrote a Monte Carlo player for Suika. Of all his agents, only this one scored more than the person he tested. It saves time in three ways, and you will
@@ -247,7 +247,7 @@ pile = model.parse("""
     2 306 15.4
     6 453.8 46.2
     4 378.4 30.8
-    1 118 84
+    1 113.2 71
 """)
 pictures = {"before": pile}
 for x in (303, 180):
@@ -443,7 +443,7 @@ for rule in ("combined", "random", "type_matching"):
     for count in (1, 4, 16):
         mean = pk.evaluate(model, planner(rule, count, turns=1), games=12).mean
         scores[rule][count] = mean.value
-        print(f"{rule:14} {count:2} simulations: {mean}")
+        print(f"{rule:14} simulations = {count:2}: {mean}")
 pk.plot.lines(scores, x="simulations for each drop", y="mean score in the low box", log="x")
 
 # %% test=true

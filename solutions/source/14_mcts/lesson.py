@@ -9,7 +9,8 @@
 # - trace the four phases of Monte Carlo tree search by hand;
 # - write the whole search, and run it unchanged on three games.
 #
-# First play a round of Sushi Go. Click a card in your hand to keep it. The rules are under the board.
+# First play a round of Sushi Go. Click a card in your hand, and then press **Play** to keep it.
+# The rules follow the next cell.
 
 # %%
 import math
@@ -459,7 +460,7 @@ pk.check("14.4", back_up)
 #
 # The kit's `Search` adds the rollouts and the outer loop to your three functions. Its setting `moves` cuts a
 # rollout short after that many moves. We set it to 100, so that every rollout reaches the end. We use $k = 1.4$, about $\sqrt{2}$, which is the usual first choice when results
-# are about 1 in size. Run the cell and press **Play**, to watch 60 iterations on a pile of 7 stones.
+# are about 1 in size. The cell shows the tree after 60 iterations on a pile of 7 stones. Press **Play** to watch it grow.
 
 # %%
 your_descend = pk.use("14.3", descend)
@@ -635,7 +636,7 @@ four_wins = {}
 for iterations in (10, 30, 100):
     agent = uct_agent(final_score, iterations, k=1.4)
     four_wins[iterations] = pk.evaluate(four, agent, games=60, against="simple").mean_of("win")
-    print(f"{iterations:3} iterations: share of wins {four_wins[iterations]}")
+    print(f"iterations = {iterations:3}: share of wins {four_wins[iterations]}")
 
 # %% test=true
 assert four_wins[10].high < 0.5 < four_wins[100].low
@@ -677,7 +678,7 @@ sushi_wins = {}
 for iterations in (1, 3, 10):
     agent = uct_agent(lead, iterations, k=4)
     sushi_wins[iterations] = pk.evaluate(sushi, agent, games=120, against=one_step).mean_of("win")
-    print(f"{iterations:2} iterations: share of wins {sushi_wins[iterations]}")
+    print(f"iterations = {iterations:2}: share of wins {sushi_wins[iterations]}")
 
 # %% test=true
 assert sushi_wins[3].low < 0.5 < sushi_wins[10].low

@@ -9,6 +9,7 @@
 # - write information-set MCTS, which avoids that fault.
 #
 # Press **Play** to watch a round of Sushi Go as seat 0 sees it. Watch the cards that are face down.
+# A star marks seat 0. A hand that it has held and passed on is labelled *remembered*.
 
 # %%
 import math
@@ -312,8 +313,8 @@ for name in ("basic heuristic", "zoomed heuristic", "potential heuristic"):
     print(f"{name:20} published {theirs:.1%}, ours {measured_wins(name)}")
 
 # %% [markdown]
-# The authors found that none of the three helped. As a possible cause, they noted that the leader always gets 1. Our
-# results confirm theirs for basic and zoomed. Our version of the potential wins about 60% of its games. We have not
+# The authors found that none of the three helped. As a possible cause, they noted that the leader always gets 1. In our
+# games, basic and zoomed do not help either: neither reaches the 25% of an equal player. Our version of the potential wins about 60% of its games. We have not
 # seen their code, so we cannot say why theirs won only 20%.
 #
 # <details><summary>How our version of the potential works</summary>
@@ -600,7 +601,7 @@ pk.quiz("15.c", seed=1, answer=None)
 #
 # You need the calls in the table of 15.5, and `game.view(state, seat)`. Two views that show the same things are
 # equal, so the pair `(v, a)` can be a key in a dict. An empty `Counter()` makes a good table: a missing key counts as
-# 0, so `visits[v, a] += 1` always works. In Python, ln is `math.log`. To pick a random action, write
+# 0, so `visits[v, a] += 1` always works. The natural logarithm is `math.log`. To pick a random action, write
 # `actions[rng.integers(len(actions))]`.
 #
 # ```python

@@ -8,8 +8,8 @@
 # - turn such probabilities into the expected value and the marginal value of a card;
 # - use those values to guide and prune a search, and write the whole method for a new game.
 #
-# First, play against three players that calculate in this way. Click a card to keep it. How late would you start a
-# set of sashimi?
+# First, play against three players that calculate in this way. Choose a card, and then press **Play**
+# to keep it. How late would you start a set of sashimi?
 
 # %%
 import math

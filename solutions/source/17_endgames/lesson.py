@@ -794,8 +794,7 @@ assert wins[1].high < wins[4].low
 
 # %% [markdown]
 # At depth 1 the search never looks at a reply, so it can overlook a win for the opponent. At depth 2 it sees those, and wins nearly
-# every game. This opponent is too weak to show any further gain from depth 4. (So close to 1, the usual interval is only rough, and even
-# goes past 1.)
+# every game. This opponent is too weak to show any further gain from depth 4.
 #
 # The search cannot see a loss that lies beyond its depth limit. So it may make useless threats, which the opponent must block, only because they
 # delay a loss until after the limit. This is called the **horizon effect**.

@@ -132,7 +132,7 @@ baselines
 # copying `genetic_algorithm` from lesson 04, you could run `pk.check("04.6", genetic_algorithm)` here to make
 # sure that the copy is complete.
 #
-# If you never finished an exercise, `pk.solution("04.6")` shows a worked answer. You may also import the kit's own
+# If you never finished an exercise, `pk.solution("04.6")` shows a worked answer, unless you are in a class. You may also import the kit's own
 # algorithms from `puzzlekit.agents`. In your report, say which parts you wrote yourself.
 
 # %% [markdown]

@@ -15,6 +15,8 @@
 
 # %%
 # NBVAL_IGNORE_OUTPUT
+import dataclasses
+
 import numpy as np
 
 import puzzlekit as pk
@@ -397,7 +399,9 @@ def draw_probabilities(theta: np.ndarray):
         for action, probability in zip(maze.actions(state), probabilities, strict=True):
             table[state, action] = 10 * probability
     table[maze.state_at(1, 3), "exit"] = -10  # the pit shows its reward, as the exit does
-    return maze.draw_q(table)
+    picture = maze.draw_q(table)
+    alt_text = picture.text.replace("The Q-value of", "How many times in 10 the policy takes")
+    return dataclasses.replace(picture, text=alt_text)
 
 
 # %% [markdown]

@@ -738,7 +738,7 @@ if pk.ready("P1.6", "P1.7"):
 # start, as a percentage of the optimal value. So 100 is perfect. The rewards that it earns or loses while
 # it is learning do not count.
 #
-# The next cell prints your class's budget and the three rungs of the ladder. Then it tries your `train_q`.
+# The next cell prints your class's budget and the three rungs of the ladder. The one after it tries your `train_q`.
 
 # %%
 print(f"The budget is {hard['moves']:,} moves, and gamma is {hard['gamma']}.")
@@ -746,6 +746,7 @@ for rung, needed in hard["rungs"]:
     print(f"The rung '{rung}' needs a mean score of {needed}.")
 
 
+# %%
 def show_score(policy: dict) -> None:
     """Draw a policy for the hard maze, with its exact values and its score."""
     states = hard_maze.states()

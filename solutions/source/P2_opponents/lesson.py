@@ -14,6 +14,7 @@ import numpy as np
 from IPython.display import display
 
 import puzzlekit as pk
+from puzzlekit.arena import statistics
 
 # %%
 variant = pk.variant("P2", "default")
@@ -319,13 +320,15 @@ def lines_through(game: pk.Game) -> dict[tuple, list[int]]:
 pk.check("P2.2", order_moves)
 
 # %% [markdown]
-# The next cell runs your search on the check's positions, in three orders. (Your counts are the check's if you pass the root's $\alpha$
+# The next cell prints the two limits. The one after it runs your search on the check's positions, in three orders. (Your counts are the check's if you pass the root's $\alpha$
 # down from one column to the next.) Then it plays the game from above again, two plies deeper.
 #
 # *Predict: will `middle_first` save more than half of the positions?*
 
 # %%
 print("The two limits are {:,} and {:,} positions.".format(*variant["ordering"]["limits"]))
+
+# %%
 if pk.ready("P2.1", "P2.2"):
     for order in (left_to_right, middle_first, order_moves):
         with pk.counting_positions(game) as count:
@@ -450,7 +453,7 @@ if pk.ready("P2.1", "P2.3"):
 #
 # The check puts your evaluation into a search of its own, which is only 2 plies deep, and breaks ties at random. That search plays 40 games against the built-in agent `"simple"`, and 140 against
 # `"alpha_beta:depth=4"`, which uses `count_lines`. Each game starts with four random moves, and each such opening is played from both seats. A win scores 1, a draw ½, and a loss 0.
-# Each *rung* of the ladder needs a mean score, which the verdict shows. A copy of `count_lines` should reach the second rung of four.
+# Each *rung* of the ladder needs a mean score, which the cell after the check shows. A copy of `count_lines` should reach the second rung of four.
 #
 # The check calls your function tens of thousands of times. If that takes long, put `@functools.cache` above any helper that depends only on the game, or only on a line's text.
 #
@@ -548,6 +551,10 @@ def threat_worth(game: pk.Game, state: pk.State, threats: dict[str, set], disc: 
 # %%
 pk.check("P2.4", evaluate_position)
 
+# %%
+for rung, needs in variant["evaluation"].items():
+    print(f"The rung '{rung}' needs a mean score of {needs:.2f}.")
+
 # %% [markdown]
 # To compare two of your own ideas, use `match`. It plays random openings from both seats, and prints the first agent's mean score with its 95% interval. Either agent may be
 # the name of a built-in agent, as in `match(yours, "alpha_beta:depth=4", 20)`. Change one thing at a time, and believe
@@ -574,8 +581,7 @@ def match(agent, opponent, games: int, seed: int = 0) -> str:
                 column = choice.action if isinstance(choice, pk.Choice) else choice
                 state, _ = game.afterstate(state, column)
             scores.append((game.scores(state)[seat] + 1) / 2)
-    margin = 1.96 * np.std(scores, ddof=1) / math.sqrt(len(scores))
-    return f"{np.mean(scores):.2f} ± {margin:.2f}"
+    return str(statistics.share(scores))
 
 
 # %%

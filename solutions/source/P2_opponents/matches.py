@@ -161,6 +161,7 @@ def rungs(spec: str, ladder: Sequence[Match], needs: dict[str, float]) -> list[R
             partial(match_cases, spec=spec, opponent=match.opponent, games=match.games),
             threshold=needs[match.name],
             play=play_match,
+            is_share=True,
         )
         for match in ladder
     ]

@@ -8,7 +8,7 @@ from puzzlekit.draw.canvas import BLUE, GREEN, GREY, INK, Canvas
 from puzzlekit.games.suika import drawing
 
 PILE = "next 3 1 cursor 150 / 3 60 23.1 / 5 150 38.5 / 3 209.7 23.1 / 6 400 46.2"
-SCALE = 1.35
+SCALE = 1
 STRIP_Y = 262
 FEATURES = {
     "under": False,
@@ -23,7 +23,7 @@ def draw_cursor_view() -> Canvas:
     """A pile, its top view as a strip below it, and the five features of the cursor."""
     canvas = Canvas(760, 345)
     pile: Any = pk.make("suika", controls="cursor", height=140).parse(PILE)
-    picture = canvas.position(335, 124, pile, scale=SCALE)
+    picture = canvas.position(335, 123, drawing.without_order(pile.draw()), scale=SCALE)
 
     def across(x: float) -> float:
         return picture.left[0] + SCALE * (drawing.MARGIN + drawing.SCALE * x)
