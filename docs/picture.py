@@ -12,7 +12,7 @@ SHOTS = [
     (pk.make("2048"), "td", 2100),
     (pk.make("tetris", height=10), "study", 34),
     (pk.make("drop7"), "q", 38),
-    (pk.make("suika"), "type_matching", 260),
+    (pk.make("suika", height=300), "weighted", 130),
     (pk.make("sushigo"), "dps", 48),
 ]
 
@@ -20,7 +20,8 @@ SHOTS = [
 def main() -> None:
     parts, left = [], 0.0
     for game, agent, moves in SHOTS:
-        scene = pk.play(game, agent, seed=1, max_moves=moves).states[-1].draw()
+        replay = pk.play(game, agent, seed=1, max_moves=moves)
+        scene, _ = replay.film().reel().position(moves)  # a replay has the pieces' colours
         width = HEIGHT * scene.width / scene.height
         place = f'<svg x="{left:.0f}" width="{width:.0f}" height="{HEIGHT}" '
         parts.append(scene.svg().replace("<svg ", place))
