@@ -80,7 +80,8 @@ class Comparison(Shown):
         for name, results in self.results.items():
             beside = ("", "", "")
             if name in gaps:
-                beside = (*rounding.cells(gaps[name], gap_decimals), self._verdict(name, baseline))
+                verdict = self._verdict(gaps[name], name, baseline)
+                beside = (*rounding.cells(gaps[name], gap_decimals), verdict)
             rows.append((name, len(results), *rounding.cells(means[name], mean_decimals), *beside))
             notes += [f"{name}: {note}" for note in results.caveats()]
         notes += [f"{name}: Interrupted before any game." for name in self._not_played]
@@ -100,8 +101,7 @@ class Comparison(Shown):
         shared = min(len(ours), len(theirs))  # an interrupted run has fewer games
         return ours[:shared], theirs[:shared]
 
-    def _verdict(self, name: str, baseline: str) -> str:
-        gap = self.difference(name, baseline)
+    def _verdict(self, gap: Estimate, name: str, baseline: str) -> str:
         if gap.low > 0:
             return "better"
         if gap.high < 0:

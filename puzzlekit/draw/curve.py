@@ -78,7 +78,9 @@ def _scale(numbers: list[float]) -> tuple[float, float]:
     tail = int(TAIL * len(ordered))
     usual_low = ordered[tail]
     usual_high = ordered[-1 - tail]
-    reach = OUTLIER_DISTANCE * (usual_high - usual_low) or math.inf
+    if usual_low == usual_high:  # then there is no range to judge an outlier by
+        return ordered[0], ordered[-1]
+    reach = OUTLIER_DISTANCE * (usual_high - usual_low)
     near = [number for number in ordered if usual_low - reach <= number <= usual_high + reach]
     return near[0], near[-1]
 

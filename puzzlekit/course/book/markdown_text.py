@@ -22,15 +22,13 @@ def literal(text: str) -> str:
 
 
 def code_block(code: str) -> str:
-    """Python, between fences that nothing in it can close."""
-    longest = max(map(len, re.findall("`+", code)), default=0)
-    fence = "`" * max(3, longest + 1)
-    return f"{fence}python\n{code}\n{fence}"
+    """Python, as a block of Markdown."""
+    return _fenced("python", code)
 
 
 def html_block(markup: str) -> str:
     """HTML that Markdown leaves alone, even if it has blank lines."""
-    return code_block(markup).replace("python", "{raw} html", 1)
+    return _fenced("{raw} html", markup)
 
 
 def folded(title: str, *parts: str) -> str:
@@ -63,6 +61,13 @@ class Outline:
         self._open_levels = [each for each in self._open_levels if each < level] + [level]
         depth = min(len(self._open_levels) + 1, DEEPEST)
         return f"{'#' * depth} {words}"
+
+
+def _fenced(language: str, text: str) -> str:
+    """The text between fences that nothing in it can close."""
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest + 1)
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def _with_headings(markdown: str, rewrite: Callable[[int, str], str]) -> str:

@@ -48,7 +48,8 @@ def _effect(card: str, table: Sequence[str], row: Row) -> str:
     if is_too_late or card == "dumpling":  # a sixth dumpling adds nothing
         return "This card scores nothing."
     if card in SET_SIZES:
-        missing = -(table.count(card) + 1) % SET_SIZES[card]
+        in_unfinished_set = (table.count(card) + 1) % SET_SIZES[card]
+        missing = SET_SIZES[card] - in_unfinished_set
         return f"You will need {missing} more {card} for a set."
     if card == "wasabi":
         return "The wasabi will triple a later egg, salmon or squid."

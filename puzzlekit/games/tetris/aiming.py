@@ -56,7 +56,9 @@ def _so_far(state: Stack, aimed: tuple[int, int] | None) -> tuple[int, float, bo
     if aimed.state == state:
         return rotation, aimed.centre, aimed.by_mouse
     # That aim was for the last piece. A new one starts under the pointer, or in the middle.
-    return 0, aimed.centre if aimed.by_mouse else middle, aimed.by_mouse
+    if aimed.by_mouse:
+        return 0, aimed.centre, True
+    return 0, middle, False
 
 
 def _centre(state: Stack, rotation: int, left: int) -> float:

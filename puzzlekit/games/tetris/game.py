@@ -185,8 +185,7 @@ class Tetris(Game[Stack, Placement]):
     def aim(self, state: Stack, aimed: Placement | None, control: str | float | None) -> Aim:
         self.check_state(state)
         placement = aiming.steer(state, aimed, control)
-        marks = drawing.aimed(self._landed(state, placement), self.width, self.height)
-        return Aim(placement, drawing.scene(state.backdrop(), marks))
+        return Aim(placement, self.marked_picture(state, placement))
 
     def check_state(self, state: object) -> None:
         """Refuse anything but a position on a board of this game's size."""
