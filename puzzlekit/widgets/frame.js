@@ -52,9 +52,7 @@ function helpLines({ keys = [], mouse = "" } = {}) {
 // The question that New game asks. It covers the status, well away from the button that asks it.
 function makeQuestion(onYes, onNo) {
   const no = button("Keep playing", "Keep playing", onNo);
-  const yes = button("Start again", "Start again", (event) => {
-    if (!isSecondClick(event)) onYes();
-  });
+  const yes = button("Start again", "Start again", onYes);
   const text = "Give up this game, and start a new one?";
   const answers = element("div", "pk-answers", no, yes);
   const node = element("div", "pk-question", element("div", "", text), answers);
@@ -163,15 +161,21 @@ function makeFrame(model, el, parts) {
   }
 
   function askToRestart(event) {
-    if (event.repeat) return;
+    if (event.repeat || isSecondClick(event)) return;
     const mayBeInPlay = view.moves > 0 || awaited !== null;
-    if (isSecondClick(event) && question.node.hidden) return;
     if (view.over || !mayBeInPlay) {
       restart();
       return;
     }
     question.node.hidden = false;
     question.node.scrollIntoView({ block: "nearest" });
+    question.no.focus({ preventScroll: true });
+  }
+
+  // The page may scroll to the question, so the rest of a double-click could land on any button.
+  function ignoreLaterClicks(event) {
+    if (question.node.hidden || event.detail <= 1) return;
+    event.stopPropagation();
     question.no.focus({ preventScroll: true });
   }
 
@@ -243,6 +247,7 @@ function makeFrame(model, el, parts) {
     });
     root.addEventListener("focusin", () => invite());
     root.addEventListener("focusout", () => invite());
+    root.addEventListener("click", ignoreLaterClicks, { capture: true });
     // After a click, keys go to the game and not to the button that was clicked.
     root.addEventListener("click", (event) => {
       const isByKeyboard = event.detail === 0;

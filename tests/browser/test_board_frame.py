@@ -42,6 +42,8 @@ OVERFLOW = """board => {
     return Math.max(...parts.map((node) => node.getBoundingClientRect().right - edge));
 }"""
 
+SCROLL_TO_THE_TOP = "node => node.scrollIntoView({ block: 'start' })"
+
 
 def button(board, name):
     return board.get_by_role("button", name=name, exact=True)
@@ -106,6 +108,30 @@ def test_nothing_moves_and_a_game_is_not_wiped_without_asking(lab, page):
     expect(own).to_be_focused()
     assert own.evaluate(PLACES) == places
     assert serious_findings(page, ".pk-board") == []
+
+
+def test_a_double_click_on_new_game_only_asks_though_the_page_scrolls_under_it(lab, page):
+    lab.run('pk.play_yourself("maze:layout=E/././S,noise=0")', "print('line\\n' * 100)")
+    board = page.locator(".pk-board")
+    counter = board.locator(".pk-counter")
+    new_game = button(board, "Start a new game")
+    button(board, "up").click()
+    expect(counter).to_have_text("Move 1")
+
+    new_game.evaluate(SCROLL_TO_THE_TOP)
+    expect(board.locator(".pk-messages")).not_to_be_in_viewport()
+    new_game.click()
+    expect(button(board, "Start again")).to_be_in_viewport()
+
+    # The scroll may have brought any button under the mouse.
+    for name in ("right", "Ask an agent", "Start again"):
+        button(board, name).hover()
+        for clicks in (2, 3):
+            page.mouse.down(click_count=clicks)
+            page.mouse.up(click_count=clicks)
+            wait_until_ready(board)
+            assert counter.inner_text() == "Move 1"
+            expect(button(board, "Keep playing")).to_be_focused()
 
 
 def test_a_game_survives_a_restart_and_an_agent_advises_in_it(lab, page):
