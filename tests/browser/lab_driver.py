@@ -13,6 +13,21 @@ KERNEL_IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
     return kernel?.status === "idle" && kernel.connectionStatus === "connected";
 }"""
+# After Run All, a live widget in one of the last two cells scrolls itself into sight.
+LAST_WIDGETS_ARE_DRAWN = """() => {
+    const isWidget = output => output.data?.["application/vnd.jupyter.widget-view+json"];
+    const lastCells = jupyterapp.shell.currentWidget.content.widgets.slice(-2);
+    return lastCells
+        .filter(cell => cell.model.outputs.toJSON().some(isWidget))
+        .every(cell => cell.node.querySelector(".pk-live, .jupyter-widgets"));
+}"""
+# That scroll is on a timer, SETTLING_MS in reveal.js. This timer starts later and lasts longer,
+# so it ends later however busy the machine is.
+OUTLAST_THE_SCROLL = """async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    await new Promise(resolve => setTimeout(resolve, 400));
+}"""
 
 
 class Lab:
@@ -20,11 +35,17 @@ class Lab:
         self.page, self.address, self.token, self.folder = page, address, token, folder
         self.name = f"{uuid.uuid4().hex}.ipynb"
 
-    def run(self, *cells):
-        """Open a new notebook of these cells, and start Run All."""
+    def run(self, *cells, wait=True):
+        """Run All in a new notebook of these cells, and wait until the page stands still.
+
+        A tap that a scroll spoils is made again at once, which a board takes for a double tap.
+        """
         code = [nbformat.v4.new_code_cell(cell) for cell in ("import puzzlekit as pk", *cells)]
         self.open(nbformat.v4.new_notebook(cells=code, metadata={"kernelspec": KERNELSPEC}))
-        self.command("notebook:run-all-cells")
+        self.command("notebook:run-all-cells", wait=wait)
+        if wait:
+            self.page.wait_for_function(LAST_WIDGETS_ARE_DRAWN)
+            self.page.evaluate(OUTLAST_THE_SCROLL)
 
     def open(self, notebook):
         nbformat.write(notebook, self.folder / self.name)

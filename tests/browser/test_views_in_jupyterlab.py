@@ -109,7 +109,7 @@ def test_a_search_tree_opens_level_by_level(lab, page):
 
 
 def test_a_learning_curve_is_live_and_the_stop_button_keeps_the_training(lab, page):
-    lab.run('pk.train("2048", "td", games=10_000_000)')
+    lab.run('pk.train("2048", "td", games=10_000_000)', wait=False)
     expect(page.locator(".jp-OutputArea progress")).to_be_visible()
     curve = page.locator(".jp-OutputArea img")
     expect(curve).not_to_have_attribute("src", curve.get_attribute("src"))
