@@ -49,15 +49,18 @@ class Polymorphic(Generic[P, R]):
     """`functools.singledispatch` for kernels, on the NamedTuple class of the first argument.
 
     The choice is made while compiling, so one loop serves a table and a network at full speed.
+    `default` is the version for a class that has registered none.
     """
 
-    def __init__(self, declaration: Callable[P, R]) -> None:
+    def __init__(
+        self, declaration: Callable[P, R], default: Callable[..., R] | None = None
+    ) -> None:
         self.call = declaration
         self._versions: dict[type, Callable[..., R]] = {}
 
         @functools.wraps(declaration)
-        def choose(*types: Any) -> Callable[..., R]:
-            return self._versions[types[0].instance_class]
+        def choose(*types: Any) -> Callable[..., R] | None:
+            return self._versions.get(types[0].instance_class, default)
 
         overload(declaration, jit_options=INLINE, strict=False)(choose)
 

@@ -11,7 +11,7 @@ from puzzlekit.agents.weights import opened
 from puzzlekit.arena.batches import CompiledAgent
 from puzzlekit.arena.episode import MAX_MOVES
 from puzzlekit.arena.runner import Stop
-from puzzlekit.core.errors import PuzzlekitError, whole
+from puzzlekit.core.errors import PuzzlekitError, flag, whole
 from puzzlekit.core.files import Arrays, PathLike, shipped
 from puzzlekit.core.keys import key_of
 from puzzlekit.game import Agent, Choice
@@ -26,6 +26,8 @@ from puzzlekit.games.drop7.values import Values
 # A kernel cannot be interrupted, so one move must not take long.
 MAX_DEPTH = 4
 MAX_SAMPLES = 20
+
+FIRST_LOOK = 2  # the depth of the search that chooses the finalists
 
 
 class RandomPlay(baselines.CompiledRandom):
@@ -49,23 +51,35 @@ class SurvivalAgent(CompiledAgent):
     depth: int
     samples: int
     width: int
+    finalists: int = SIZE
+    stratified: bool = False
 
     def __post_init__(self) -> None:
         self.games_per_batch = 20 if self.depth == 1 else 1
 
     def __call__(self, game: Drop7, state: Position, rng: np.random.Generator) -> Choice:
-        afterstates = game.afterstates(state)
-        V = self.values.for_kernels()
-        scratch = np.empty((self.depth, SIZE))
+        afterstates = {column: after for column, after, _ in game.afterstates(state)}
         # Every column meets the same luck, so that less of the difference between them is luck.
         key = key_of(rng) if self.depth > 1 else 0
-        depth = self.depth - 1  # the drop that is being chosen is the first
-        values = {}
-        for column, after, _ in afterstates:
-            values[column] = chance_value(
-                V, game.rule_set, after.board, depth, self.samples, self.width, key, scratch
-            )
-        return Choice.best(values)
+        if self.depth <= FIRST_LOOK or len(afterstates) <= self.finalists:
+            return Choice.best(self._search(game, afterstates, self.depth, key))
+
+        first_values = self._search(game, afterstates, FIRST_LOOK, key)
+        ranked = sorted(first_values, key=first_values.__getitem__, reverse=True)
+        finalists = {column: afterstates[column] for column in sorted(ranked[: self.finalists])}
+        return Choice.best(self._search(game, finalists, self.depth, key))
+
+    def _search(
+        self, game: Drop7, afterstates: dict[int, Position], depth: int, key: int
+    ) -> dict[int, float]:
+        """The value of each of these columns. Its own drop is the first of `depth`."""
+        V = self.values.for_kernels()
+        scratch = np.empty((depth, SIZE))
+        settings = (self.samples, self.width, self.stratified)
+        return {
+            column: chance_value(V, game.rule_set, after.board, depth - 1, *settings, key, scratch)
+            for column, after in afterstates.items()
+        }
 
     def play_batch(
         self, game: Drop7, seeds: NDArray[np.int64], max_moves: int, stop: Stop
@@ -98,11 +112,14 @@ def td(
     depth: int = 1,
     samples: int = 2,
     width: int = 2,
+    finalists: int = SIZE,
+    stratified: bool = False,
 ) -> Agent:
     """Play by learned values: the shipped network for these rules unless `weights` gives others.
 
     With a `depth` above 1 it searches by expectimax. That tries each next disc on `samples`
-    reveals, and follows the `width` best replies.
+    reveals, and follows the `width` best replies. Only the `finalists`, the columns that look best
+    at depth 2, are searched deeper. `stratified` samples give every number equally often.
     """
     values = _shipped(game.rules) if weights is None else opened(weights, Values)
     if np.isnan(values.weights).any():  # the kernels would take NaN for the least value
@@ -112,6 +129,8 @@ def td(
         depth=whole("depth", depth, 1, MAX_DEPTH),
         samples=whole("samples", samples, 1, MAX_SAMPLES),
         width=whole("width", width, 1, SIZE),
+        finalists=whole("finalists", finalists, 1, SIZE),
+        stratified=flag("stratified", stratified),
     )
 
 

@@ -59,6 +59,7 @@ class Drop7(Game[Position, int]):
     trainers: ClassVar[Mapping[str, str]] = {
         "q": "puzzlekit.games.drop7.study:QLearning",
         "td": "puzzlekit.games.drop7.training:SurvivalTD",
+        "neural_td": "puzzlekit.games.drop7.neural_training:NeuralTD",
         "dqn": "puzzlekit.games.drop7.deep:train_dqn",
     }
 

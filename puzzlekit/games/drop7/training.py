@@ -46,6 +46,8 @@ class SurvivalTD(Trainer):
         self.game = game
         self.seed = seed
         self.measure = game.headline
+        if network == "neural":
+            raise PuzzlekitError('The training method for a neural network is "neural_td".')
         self.learned = Values(network)
         self.steps = whole("games", games, 1, MAX_GAMES)
         if alpha is None:

@@ -9,18 +9,19 @@ from puzzlekit.core.errors import PuzzlekitError, number, unknown
 from puzzlekit.core.files import Format, PathLike
 from puzzlekit.core.sparse import pack, unpack
 from puzzlekit.games.drop7.features import FEATURES
-from puzzlekit.games.drop7.kernels import ntuples
+from puzzlekit.games.drop7.kernels import neural, ntuples
 from puzzlekit.games.drop7.kernels.values import Linear, ValueFunction, value
 from puzzlekit.games.drop7.state import Position
 
 FORMAT = Format("drop7 values", 1)
-NETWORKS = ("linear", "tuples")
+NETWORKS = ("linear", "tuples", "neural")
 
 
 class Values:
     """`V[after]` is the number of drops that an afterstate is expected to last, discounted.
 
-    `network` is "linear" for a weighted sum of the features, or "tuples" for an n-tuple network.
+    `network` is "linear" for a weighted sum of the features, "tuples" for an n-tuple network, or
+    "neural" for a small neural network. Every weight starts at 0.
     """
 
     def __init__(self, network: str = "tuples") -> None:
@@ -30,14 +31,18 @@ class Values:
         self.weights: NDArray[Any]
         if network == "linear":
             self.weights = np.zeros(len(FEATURES))
-        else:
+        elif network == "tuples":
             self.weights = np.zeros(ntuples.WEIGHT_COUNT, np.float32)
+        else:
+            self.weights = np.zeros(neural.WEIGHT_COUNT, np.float32)
 
     def for_kernels(self) -> ValueFunction:
         """The same weights in the form that kernels take, with new scratch space."""
         weights = np.asarray(self.weights)
         if len(weights) == len(FEATURES):
             return Linear(weights, np.zeros(len(FEATURES)))
+        if len(weights) == neural.WEIGHT_COUNT:
+            return neural.network_of(weights)
         return ntuples.network_of(weights)
 
     def __getitem__(self, after: Position) -> float:

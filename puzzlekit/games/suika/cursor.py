@@ -19,13 +19,13 @@ import numpy as np
 from numpy.random import Generator
 
 from puzzlekit.agents.weights import vector
-from puzzlekit.core.errors import flag, whole
+from puzzlekit.core.errors import flag, unknown, whole
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.core.keys import agent_generator
 from puzzlekit.game import Agent, Choice, foreign_state
 from puzzlekit.games.suika.game import Suika, needs_cursor
 from puzzlekit.games.suika.kernels.study import observe
-from puzzlekit.games.suika.rules import CURSOR_MOVES, DROP, LEFT, RIGHT, Floats, Ints
+from puzzlekit.games.suika.rules import CURSOR_MOVES, Floats, Ints
 from puzzlekit.games.suika.state import Pile, check_pile, types_from_above
 
 FEATURE_COUNT = 5
@@ -35,6 +35,7 @@ TABLE_SHAPE = (len(OBSERVATIONS), len(CURSOR_MOVES))
 ENTRIES = [f"{index:05b} {move}" for index in range(len(OBSERVATIONS)) for move in CURSOR_MOVES]
 ONE_HOT = np.eye(len(CURSOR_MOVES))  # by move
 
+LABELS = ("scores", "one_hot")
 LABELLED_SAMPLES = 5000
 RANDOM_MOVES = 4500  # of which about a third are drops
 
@@ -86,41 +87,55 @@ def q(game: Suika, weights: Mapping[str, float] | PathLike | None = None) -> Age
     return TableAgent(vector(weights, ENTRIES).reshape(TABLE_SHAPE))
 
 
-def regression(game: Suika, pretrained: bool = True, seed: int = 0) -> Agent:
+def regression(
+    game: Suika, pretrained: bool = True, seed: int = 0, labels: str = "scores"
+) -> Agent:
     """Play by scikit-learn's linear regression, from the five features to a value for each move.
 
     Pretrained, it fits the labels of 5,000 random observations. If not, it fits the points that
     each move earned while a cursor wandered at random.
+
+    A label is the teacher's score for each move. With `labels="one_hot"` it is a 1 for the best
+    move and 0 for the others, which no weighted sum can match: lesson 10 shows what goes wrong.
     """
     from sklearn.linear_model import LinearRegression
 
     needs_cursor(game, "regression")
+    if labels not in LABELS:
+        raise unknown("kind of labels called", labels, LABELS)
     rng = agent_generator(whole("seed", seed))
     if flag("pretrained", pretrained):
-        inputs, outputs = _labelled_samples(rng)
+        inputs, outputs = _labelled_samples(labels, rng)
     else:
         inputs, outputs = _random_play(game.model(), rng)
     table = LinearRegression().fit(inputs, outputs).predict(OBSERVATIONS)
     return TableAgent(table.round(9))  # rounded, so that a tie is a tie on every processor
 
 
-def label_of(observation: Ints) -> int:
-    """The move that a sample is labelled with. The study gives no rule, so this one is ours."""
+def scores_of(observation: Ints) -> list[float]:
+    """The teacher's score for each move. The study gives no rule, so this one is ours.
+
+    It drops on a twin; or else goes towards one that is next door, or else anywhere, trying the
+    left first; or else drops. Each of those reasons outweighs all the later ones together.
+    """
     under, next_left, next_right, any_left, any_right = observation
-    if under:
-        return DROP
-    if next_left or next_right:
-        return LEFT if next_left else RIGHT
-    if any_left or any_right:
-        return LEFT if any_left else RIGHT
-    return DROP
+    left = 8 * next_left + 2 * any_left
+    right = 4 * next_right + any_right
+    drop = 16 * under + 0.5
+    return [left, right, drop]
 
 
-def _labelled_samples(rng: Generator) -> tuple[Ints, Floats]:
-    """Random observations, and for each a 1 in the column of its label."""
+def label_of(observation: Ints) -> int:
+    """The move to which the teacher gives the highest score."""
+    return int(np.argmax(scores_of(observation)))
+
+
+def _labelled_samples(labels: str, rng: Generator) -> tuple[Ints, Floats]:
+    """Random observations, and for each a number for each move."""
     inputs = rng.integers(2, size=(LABELLED_SAMPLES, FEATURE_COUNT))
-    labels = [label_of(observation) for observation in inputs]
-    return inputs, ONE_HOT[labels]
+    if labels == "one_hot":
+        return inputs, ONE_HOT[[label_of(observation) for observation in inputs]]
+    return inputs, np.array([scores_of(observation) for observation in inputs])
 
 
 def _random_play(model: Suika, rng: Generator) -> tuple[Ints, Floats]:

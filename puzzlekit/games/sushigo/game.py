@@ -62,6 +62,7 @@ class SushiGo(Game[Deal, str]):
         "random": "puzzlekit.games.sushigo.agents:random",
         "osla": "puzzlekit.games.sushigo.study:osla",
         "basic_mcts": "puzzlekit.games.sushigo.study:basic_mcts",
+        "tuned_mcts": "puzzlekit.games.sushigo.tuned:tuned_mcts",
         "empirical": "puzzlekit.games.sushigo.study:empirical",
         "dps": "puzzlekit.games.sushigo.agents:dps",
         "ismcts": "puzzlekit.games.sushigo.agents:ismcts",

@@ -125,10 +125,12 @@ class Expectimax(CompiledAgent):
     def __call__(self, game: Twenty48, state: Board, rng: np.random.Generator) -> Choice:
         study_rules = game.rules == "study"
         likelihood = 1.0  # chance has had no say yet
+        depth = self.depth - 1  # the move that is being chosen is the first
+        table = search.new_transpositions(depth)
         values = {}
         for move, after, reward in game.afterstates(state):
             values[move] = reward + search.chance_value(
-                self.V, after.bits, self.depth - 1, likelihood, self.cutoff, self.lost, study_rules
+                self.V, after.bits, depth, likelihood, self.cutoff, self.lost, study_rules, table
             )
         return Choice.best(values)
 

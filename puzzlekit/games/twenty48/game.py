@@ -66,6 +66,7 @@ class Twenty48(Game[Board, str]):
     trainers: ClassVar[Mapping[str, str]] = {
         "q": "puzzlekit.games.twenty48.training:QLearning",
         "td": "puzzlekit.games.twenty48.training:AfterstateTD",
+        "online_td": "puzzlekit.games.twenty48.online_training:OnlineTD",
     }
 
     def __post_init__(self) -> None:

@@ -7,12 +7,16 @@
         G = 1 + γ [λ G + (1 − λ) v]
 
 G is the λ-return: a blend of what really followed and of what V expected to follow.
+
+`learn` does all that in one pass. A neural network learns better from afterstates in a random order,
+so for it `fill_returns` works out each G, and `fit` then makes the updates.
 """
 
 from puzzlekit.core.compiled import kernel
+from puzzlekit.games.drop7.features import Vector
 from puzzlekit.games.drop7.kernels.playouts import Records, recorded_afterstate
 from puzzlekit.games.drop7.kernels.rules import LOST
-from puzzlekit.games.drop7.kernels.values import ValueFunction, estimate, nudge
+from puzzlekit.games.drop7.kernels.values import ValueFunction, estimate, nudge, value
 
 REWARD = 1
 
@@ -34,3 +38,27 @@ def learn(
             nudge(V, alpha * (target - after_value))
         target = REWARD + gamma * (lambda_ * target + (1 - lambda_) * after_value)
     return after_value
+
+
+@kernel
+def fill_returns(
+    V: ValueFunction, trajectory: Records, lost: bool, gamma: float, lambda_: float, returns: Vector
+) -> None:
+    """Work out the λ-return of each afterstate of a game, which was lost or else cut off."""
+    last_move = len(trajectory) - 1
+    target = 0.0
+    for move in range(last_move, -1, -1):
+        after_value = value(V, recorded_afterstate(trajectory, move))
+        if move == last_move and not lost:
+            target = after_value
+        returns[move] = target
+        target = REWARD + gamma * (lambda_ * target + (1 - lambda_) * after_value)
+
+
+@kernel
+def fit(V: ValueFunction, afterstates: Records, targets: Vector, alpha: float) -> None:
+    """Move the value of each afterstate in turn towards its target."""
+    for index in range(len(afterstates)):
+        after = recorded_afterstate(afterstates, index)
+        if not after[LOST]:
+            nudge(V, alpha * (targets[index] - estimate(V, after)))

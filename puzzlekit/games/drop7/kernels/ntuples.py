@@ -9,8 +9,7 @@ All the weights lie end to end in one array:
     | features | DISC | NEIGHBOURS | SQUARE | THREE_DOWN | THREE_ACROSS | SKYLINE | TOTALS |
 """
 
-import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +17,32 @@ from numpy.typing import NDArray
 from puzzlekit.core import bits
 from puzzlekit.core.compiled import inline_kernel, kernel
 from puzzlekit.games.drop7.features import FEATURES, Vector
+from puzzlekit.games.drop7.kernels import patterns
 from puzzlekit.games.drop7.kernels.bitboard import (
     ACROSS,
     Mask,
     bit_index,
-    code_at,
     height_of,
     length_at,
     occupied,
     run_lengths,
     unnumbered,
+)
+from puzzlekit.games.drop7.kernels.patterns import (
+    DEPTHS,
+    HEIGHTS,
+    KIND_OF_CODE,
+    KINDS,
+    PHASES,
+    ROWS,
+    RUNS,
+    TALLIES,
+    WALL_DISTANCES,
+    Integers,
+    Table,
+    add,
+    code_of,
+    in_order,
 )
 from puzzlekit.games.drop7.kernels.rules import GRID, UNTIL_RISE, Board
 from puzzlekit.games.drop7.kernels.values import (
@@ -36,38 +51,9 @@ from puzzlekit.games.drop7.kernels.values import (
     nudge_versions,
     weigh_features,
 )
-from puzzlekit.games.drop7.rules import CODES, CRACKED, EMPTY, GREY, SIZE
+from puzzlekit.games.drop7.rules import CODES, SIZE
 
-Integers: TypeAlias = NDArray[np.int32]
-
-# How many values each part of a pattern can take.
-ROWS = SIZE
-RUNS = SIZE  # a run's length, less 1
-HEIGHTS = SIZE + 1  # 0 to 7
-TALLIES = SIZE * SIZE + 1  # 0 to 49 discs
-WALL_DISTANCES = 4  # from the nearer wall
-DEPTHS = 3  # no disc on top, one, or more
-KINDS = 4  # empty, a number, grey or cracked
-PHASES = 7  # of a level: see _phase
 WINDOWS = 2  # four columns side by side start at a wall, or one column in from it
-
-KIND_OF_CODE = np.ones(CODES, np.int64)  # a number, or an opened grey that is about to be one
-KIND_OF_CODE[EMPTY] = 0
-KIND_OF_CODE[GREY] = 2
-KIND_OF_CODE[CRACKED] = 3
-
-
-class Table(NamedTuple):
-    """A part of the array of weights, seen as an array with one axis for each part of a pattern."""
-
-    start: int
-    shape: tuple[int, ...]
-
-    @property
-    def end(self) -> int:
-        """The index at which the next table starts."""
-        return self.start + math.prod(self.shape)
-
 
 # The functions _add_discs, _add_squares and _add_skylines show what each axis stands for.
 DISC = Table(len(FEATURES), (CODES, RUNS, RUNS, ROWS, WALL_DISTANCES))
@@ -99,8 +85,7 @@ def network_of(weights: NDArray[np.float32]) -> NTupleNetwork:
     """A network with these weights, and scratch space of its own."""
     features = np.zeros(len(FEATURES))
     active = np.zeros(MOST_ACTIVE + 1, np.int32)
-    codes = np.zeros((SIZE + 2) * ACROSS, np.int32)
-    return NTupleNetwork(weights, features, active, codes)
+    return NTupleNetwork(weights, features, active, patterns.room_for_codes())
 
 
 # Arrays are indexed by np.uint64 from here on, which spares numba its test for a negative index.
@@ -128,8 +113,7 @@ def find_active(board: Board, active: Integers, codes: Integers) -> None:
     """Fill `active` with the index of the weight of each pattern on the board."""
     grid = board[GRID]
     discs = occupied(grid)
-    for index in range(SIZE * ACROSS):
-        codes[ACROSS + index] = code_at(grid, index)
+    patterns.fill_codes(grid, codes)
 
     count = 0
     for column in range(SIZE):
@@ -137,20 +121,10 @@ def find_active(board: Board, active: Integers, codes: Integers) -> None:
         if column < SIZE - 1:
             count = _add_squares(active, count, codes, discs, column)
 
-    phase = _phase(board[UNTIL_RISE])
+    phase = patterns.phase_of(board[UNTIL_RISE])
     count = _add_skylines(active, count, discs, phase)
     totals = (bits.count(discs), bits.count(unnumbered(grid)), phase)
-    active[COUNT] = _add(active, count, TOTALS, totals)
-
-
-@inline_kernel
-def _add(active: Integers, count: int, table: Table, pattern: tuple[int, ...]) -> int:
-    """Add the index of `table[pattern]` to the `count` active ones, and return the new count."""
-    index = 0
-    for axis in range(len(pattern)):
-        index = index * table.shape[axis] + pattern[axis]
-    active[np.uint64(count)] = table.start + index
-    return count + 1
+    active[COUNT] = add(active, count, TOTALS, totals)
 
 
 @inline_kernel
@@ -160,21 +134,21 @@ def _add_discs(active: Integers, count: int, codes: Integers, discs: Mask, colum
     height = height_of(discs, column)
     wall_distance = min(column, SIZE - 1 - column)
     for row in range(height):
-        code = _code(codes, column, row)
-        left = _code(codes, column - 1, row)
-        right = _code(codes, column + 1, row)
-        under = _code(codes, column, row - 1)
-        over = _code(codes, column, row + 1)
+        code = code_of(codes, column, row)
+        left = code_of(codes, column - 1, row)
+        right = code_of(codes, column + 1, row)
+        under = code_of(codes, column, row - 1)
+        over = code_of(codes, column, row + 1)
         run = length_at(runs_across, bit_index(column, row))
         depth = min(DEPTHS - 1, height - 1 - row)
-        low_side, high_side = _in_order(left, right)
-        low_kind, high_kind = _in_order(KIND_OF_CODE[left], KIND_OF_CODE[right])
+        low_side, high_side = in_order(left, right)
+        low_kind, high_kind = in_order(KIND_OF_CODE[left], KIND_OF_CODE[right])
 
-        count = _add(active, count, DISC, (code, run - 1, height - 1, row, wall_distance))
+        count = add(active, count, DISC, (code, run - 1, height - 1, row, wall_distance))
         neighbours = (code, run - 1, height - 1, low_kind, high_kind, KIND_OF_CODE[under], depth)
-        count = _add(active, count, NEIGHBOURS, neighbours)
-        count = _add(active, count, THREE_DOWN, (under, code, over, row, height - 1))
-        count = _add(active, count, THREE_ACROSS, (low_side, code, high_side, row, run))
+        count = add(active, count, NEIGHBOURS, neighbours)
+        count = add(active, count, THREE_DOWN, (under, code, over, row, height - 1))
+        count = add(active, count, THREE_ACROSS, (low_side, code, high_side, row, run))
     return count
 
 
@@ -183,10 +157,8 @@ def _add_squares(active: Integers, count: int, codes: Integers, discs: Mask, col
     """Add each 2×2 square that holds a disc, in this column and the next."""
     height = max(height_of(discs, column), height_of(discs, column + 1))
     for row in range(min(height, SIZE - 1)):
-        left = _code(codes, column, row) * CODES + _code(codes, column, row + 1)
-        right = _code(codes, column + 1, row) * CODES + _code(codes, column + 1, row + 1)
-        low_half, high_half = _in_order(left, right)
-        count = _add(active, count, SQUARE, (low_half, high_half, row))
+        low_half, high_half = patterns.halves_of_square(codes, column, row)
+        count = add(active, count, SQUARE, (low_half, high_half, row))
     return count
 
 
@@ -200,25 +172,5 @@ def _add_skylines(active: Integers, count: int, discs: Mask, phase: int) -> int:
             second = height_of(discs, start + inwards)
             third = height_of(discs, start + 2 * inwards)
             fourth = height_of(discs, start + 3 * inwards)
-            count = _add(active, count, SKYLINE, (first, second, third, fourth, window, phase))
+            count = add(active, count, SKYLINE, (first, second, third, fourth, window, phase))
     return count
-
-
-@inline_kernel
-def _code(codes: Integers, column: int, row: int) -> int:
-    """The code of a cell. One that is just off the board is empty."""
-    return int(np.int64(codes[np.uint64(bit_index(column + 1, row))]))
-
-
-@inline_kernel
-def _in_order(left: int, right: int) -> tuple[int, int]:
-    """The lower and then the higher, which are the same in a mirror."""
-    return min(left, right), max(left, right)
-
-
-@inline_kernel
-def _phase(until_rise: int) -> int:
-    """The drops until the rise, where 5 to 7 all count as 5, and any more as 6."""
-    if until_rise > 7:
-        return 6
-    return min(until_rise, 5)

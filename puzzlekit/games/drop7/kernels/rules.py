@@ -99,7 +99,7 @@ def has_room(board: Board, column: int) -> bool:
 @inline_kernel
 def drop(rule_set: int, board: Board, disc: int, column: int) -> tuple[Board, int]:
     """The player's half of a move: (afterstate, points)."""
-    return _run_chain(rule_set, landed(board, disc, column))
+    return run_chain(rule_set, landed(board, disc, column))
 
 
 @inline_kernel
@@ -109,7 +109,7 @@ def settle(rule_set: int, board: Board, key: int) -> tuple[Board, int]:
     draws = 0
     while opened(board[GRID]):
         board, draws = reveal(board, key, draws)
-        board, points = _run_chain(rule_set, board)
+        board, points = run_chain(rule_set, board)
         total += points
     return board, total
 
@@ -138,7 +138,7 @@ def reveal(board: Board, key: int, draws: int) -> tuple[Board, int]:
 
 
 @kernel
-def _run_chain(rule_set: int, board: Board) -> tuple[Board, int]:
+def run_chain(rule_set: int, board: Board) -> tuple[Board, int]:
     """Advance until the board is at rest, or a grey has opened. Returns (board, points)."""
     total = 0
     goes_on = True

@@ -16,7 +16,7 @@ from puzzlekit.games.drop7.features import Vector
 from puzzlekit.games.drop7.kernels.features import measure
 from puzzlekit.games.drop7.kernels.rules import LOST, Board
 
-ValueFunction: TypeAlias = Any  # a Linear, or an ntuples.NTupleNetwork
+ValueFunction: TypeAlias = Any  # a Linear, an ntuples.NTupleNetwork or a neural.NeuralNetwork
 
 LEAST_VALUE = 0.01  # of an afterstate that is not lost, so that it always beats one that is
 

@@ -9,6 +9,7 @@ dps.py         dynamic probabilistic scoring: the value of a pick, from the odds
 tree.py        the tree of a Monte Carlo tree search, in arrays
 study.py       the study's one-step look-ahead, its basic MCTS and its heuristics
 ismcts.py      information-set MCTS
+multitree.py   information-set MCTS with a tree for each seat, as TAG tunes it
 endgames.py    max-n, paranoid and best-reply search, to the end of a round
 diet.py        rollouts for the variant in which the lowest score wins
 """

@@ -9,4 +9,5 @@ hashtable.py  a value function that keeps a value for each whole board
 ntuples.py    a value function that is an n-tuple network
 search.py     expectimax, over any of those value functions
 learning.py   greedy play, afterstate TD and Q-learning
+online.py     afterstate TD(λ) after every move, in several games at once, for large networks
 """

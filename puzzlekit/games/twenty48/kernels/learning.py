@@ -26,7 +26,7 @@ from puzzlekit.games.twenty48.kernels.rules import (
     spawn,
     try_moves,
 )
-from puzzlekit.games.twenty48.kernels.values import NO_MOVE, ValueFunction, nudge, read
+from puzzlekit.games.twenty48.kernels.values import NO_MOVE, ValueFunction, nudge, prefetch, read
 from puzzlekit.games.twenty48.rules import CELLS, MAX_TILE
 
 # A row for each move. BOARD is what is being valued: the afterstate for TD, the state for Q.
@@ -49,6 +49,9 @@ def _best_move(
     V: ValueFunction, per_move: bool, board: Bits, legal: int, afters: ByMove, rewards: ByMove
 ) -> tuple[int, float]:
     """The first of the best legal moves, and its value."""
+    for move in range(MOVE_COUNT):
+        if is_among(move, legal):
+            prefetch(V, afters[move])
     best_move = NONE_YET
     best_value = 0.0
     for move in range(MOVE_COUNT):

@@ -20,7 +20,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from puzzlekit.core.coherence import coherence_before, no_errors
 from puzzlekit.core.compiled import inline_kernel
+from puzzlekit.core.prefetching import prefetch_item
 from puzzlekit.games.twenty48.kernels.bitboard import (
     CELL_BITS,
     CELL_MASK,
@@ -31,13 +33,15 @@ from puzzlekit.games.twenty48.kernels.bitboard import (
     symmetries,
 )
 from puzzlekit.games.twenty48.kernels.rules import MOVE_COUNT
-from puzzlekit.games.twenty48.kernels.values import nudges, reads
+from puzzlekit.games.twenty48.kernels.values import nudges, prefetches, reads
 from puzzlekit.games.twenty48.rules import DOWN, LEFT, RIGHT, UP
 
 Weights: TypeAlias = NDArray[np.float32]
 Layout: TypeAlias = NDArray[np.int64]
+Indices: TypeAlias = NDArray[np.uint32]  # into the weights
 
 MAX_CELLS = 6  # in one tuple
+FITS_THE_CACHE = 2**23  # a network with no more weights than this gains nothing by prefetching
 
 # The columns of the layout.
 TABLE_START = 0  # the index of the first entry of the tuple's table
@@ -47,10 +51,6 @@ SHIFT, MASK = range(RUN_COLUMNS)
 FIRST_RUN = 2
 SECOND_RUN = FIRST_RUN + RUN_COLUMNS
 THIRD_RUN = SECOND_RUN + RUN_COLUMNS
-
-# The columns of `CoherentTuples.errors`.
-ERROR_COLUMNS = 2
-SIGNED_SUM, ABSOLUTE_SUM = range(ERROR_COLUMNS)
 
 # What each move becomes on each of the eight views, in the order of `symmetries`.
 MOVE_ON_EACH_VIEW = (
@@ -86,8 +86,7 @@ class CoherentTuples(NamedTuple):
 
 def with_coherence(network: Tuples) -> CoherentTuples:
     """A network that shares these weights, and has met no errors yet."""
-    errors = np.zeros((len(network.weights), ERROR_COLUMNS), np.float32)
-    return CoherentTuples(network.weights, network.layout, errors)
+    return CoherentTuples(network.weights, network.layout, no_errors(len(network.weights)))
 
 
 def table_size(cells: Sequence[int]) -> int:
@@ -189,6 +188,17 @@ def _add_to_weights(
     return float(total)
 
 
+@inline_kernel
+def find_active(network: Tuples, board: Bits, active: Indices) -> None:
+    """Fill `active` with the index of each of a board's weights, and start to fetch those."""
+    views = symmetries(board)
+    for row in range(len(network.layout)):
+        entries = _entries(network.layout, row, views)
+        for view in range(SYMMETRIES):
+            active[np.uint64(row * SYMMETRIES + view)] = entries[view]
+            prefetch_item(network.weights, entries[view])
+
+
 # Python calls the next two directly, as passing a NamedTuple would take longer than the sum itself.
 
 
@@ -215,6 +225,18 @@ def _nudge(network: Tuples, board: Bits, move: int, error: float, alpha: float) 
     return nudge_afterstate(network.weights, network.layout, board, alpha * error)
 
 
+@prefetches.register(Tuples)
+@prefetches.register(CoherentTuples)
+def _prefetch(network: Tuples, board: Bits) -> None:
+    if len(network.weights) <= FITS_THE_CACHE:
+        return
+    views = symmetries(board)
+    for row in range(len(network.layout)):
+        entries = _entries(network.layout, row, views)
+        for view in range(SYMMETRIES):
+            prefetch_item(network.weights, entries[view])
+
+
 @reads.register(MoveTuples)
 def _read_q(network: MoveTuples, board: Bits, move: int) -> float:
     weights, layout = network
@@ -232,7 +254,6 @@ def _nudge_q(network: MoveTuples, board: Bits, move: int, error: float, alpha: f
 def _nudge_coherently(
     network: CoherentTuples, board: Bits, move: int, error: float, alpha: float
 ) -> float:
-    """Temporal coherence (Beal and Smith 1999): a weight whose errors cancel out slows down."""
     weights, layout, errors = network
     views = symmetries(board)
     share = np.float32(alpha * error / (SYMMETRIES * len(layout)))
@@ -241,11 +262,6 @@ def _nudge_coherently(
         entries = _entries(layout, row, views)
         for view in range(SYMMETRIES):
             index = np.uint64(entries[view])
-            signed_sum = errors[index, SIGNED_SUM]
-            absolute_sum = errors[index, ABSOLUTE_SUM]
-            coherence = abs(signed_sum) / absolute_sum if absolute_sum else np.float32(1)
-            weights[index] += share * coherence
-            errors[index, SIGNED_SUM] = signed_sum + np.float32(error)
-            errors[index, ABSOLUTE_SUM] = absolute_sum + np.float32(abs(error))
+            weights[index] += share * coherence_before(errors, index, np.float32(error))
             total += weights[index]
     return float(total)

@@ -26,6 +26,16 @@ def nudge(V: ValueFunction, board: Bits, move: int, error: float, alpha: float) 
     raise TypeError("nudge can only be called from a kernel")
 
 
+def prefetch(V: ValueFunction, board: Bits) -> None:
+    """Start to fetch from memory what `read` will need for an afterstate. It may do nothing."""
+    raise TypeError("prefetch can only be called from a kernel")
+
+
+def _fetch_nothing(V: ValueFunction, board: Bits) -> None:
+    pass
+
+
+prefetches = Polymorphic(prefetch, default=_fetch_nothing)
 reads = Polymorphic(read)
 nudges = Polymorphic(nudge)
 
