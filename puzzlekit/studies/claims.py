@@ -8,8 +8,13 @@ of data/claims.toml, say which to compare. A pairing may have these fields:
     ours        the name of our row, which may use the pattern's groups
     figures     a pattern for the figures to compare; by default the mean, or else the median
     within      a difference that is too small to matter
-    beats, why  what to say if ours is higher, and if the two differ
+    beats       what to say if ours is higher
+    why         why the two differ, if that has been tested; it says where
+    guess       why they might differ, if it has not
     about, says, verdict   the texts of a claim that the study makes only in words
+
+A figure is judged by the first pairing that sets it beside a given row of ours. So a pairing for
+one row can come before another for the rest of its group.
 """
 
 import math
@@ -34,6 +39,9 @@ FIRST_CARDS_A_GAME = 3  # Sushi Go has three rounds
 # In a normal distribution, the standard error of a median is 1.253 σ / √n, and the quartiles
 # are 1.349 σ apart.
 MEDIAN_ERROR = 1.253 / 1.349
+# A figure is too rough to match if its interval reaches further than this to either side.
+WIDEST_MARGIN = 0.2  # as a share of the published figure
+WIDEST_MARGIN_OF_A_SHARE = 0.05  # five percentage points
 # Where our rows keep the ends of an interval.
 INTERVAL_ENDS = {"mean": ("low", "high"), "median": ("median low", "median high")}
 
@@ -67,11 +75,15 @@ def claims(game: str, our_rows: Mapping[str, Row]) -> Iterator[Claim]:
     published_rows = {}
     if game in figures.games_with_figures("published"):
         published_rows = figures.stored("published", game)["rows"]
+    judged = set()
     for pairing in study(game)["tables"]:
         if "says" in pairing:
             yield _claim_in_words(pairing, our_rows[pairing["ours"]])
-        else:
-            yield from _claims_in_figures(pairing, published_rows, our_rows)
+            continue
+        for claim in _claims_in_figures(pairing, published_rows, our_rows):
+            if (claim.name, claim.row) not in judged:
+                judged.add((claim.name, claim.row))
+                yield claim
 
 
 def estimate_of(row: Row, key: str) -> Estimate:
@@ -114,7 +126,7 @@ def _claims_in_figures(
         our_name = match.expand(pairing["ours"])
         for key in _keys_to_compare(pairing, theirs):
             ours = our_rows[our_name]
-            is_share = bool(SHARES.fullmatch(key)) or ours["measure"] == "win"
+            is_share = _is_share(ours, key)
             what = f"{key} {ours['measure']}" if key in ("mean", "median") else key
             yield Claim(
                 name=f"{name}: {what}",
@@ -124,6 +136,10 @@ def _claims_in_figures(
                 games=ours["games"],
                 verdict=_verdict(pairing, theirs, ours, key),
             )
+
+
+def _is_share(ours: Row, key: str) -> bool:
+    return bool(SHARES.fullmatch(key)) or ours["measure"] == "win"
 
 
 def _keys_to_compare(pairing: Pairing, theirs: Row) -> list[str]:
@@ -141,7 +157,10 @@ def _flattened(row: Row) -> dict[str, Any]:
 
 
 def _verdict(pairing: Pairing, theirs: Row, ours: Row, key: str) -> str:
-    """Two figures match if they differ by no more than their margins of error together."""
+    """Two figures match if they differ by no more than their margins of error together.
+
+    But a very wide interval would match almost anything, and so tells us nothing.
+    """
     published = _flattened(theirs)[key]
     estimate = estimate_of(ours, key)
     if published < estimate.value:
@@ -152,10 +171,29 @@ def _verdict(pairing: Pairing, theirs: Row, ours: Row, key: str) -> str:
     tolerance = max(math.hypot(their_margin, our_margin), pairing.get("within", 0))
 
     if abs(published - estimate.value) <= tolerance:
-        return "matches"
+        widest = WIDEST_MARGIN_OF_A_SHARE if _is_share(ours, key) else WIDEST_MARGIN * published
+        is_too_wide = (estimate.high - estimate.low) / 2 > widest
+        return "too few games" if is_too_wide else "matches"
     if pairing.get("beats") and estimate.value > published:
         return f"beaten, by {pairing['beats']}"
-    return f"differs: {pairing.get('why', 'we know of no reason')}"
+    return f"differs: {_reason(pairing, ours)}"
+
+
+def _reason(pairing: Pairing, ours: Row) -> str:
+    """What is known of a difference, and then what is guessed.
+
+    In either text, {busiest} stands for the share of our drops that fell on their commonest spot.
+    """
+    parts = []
+    if "why" in pairing:
+        parts.append(pairing["why"])
+    if "guess" in pairing:
+        parts.append(f"our untested guess is that {pairing['guess']}")
+    reason = "; ".join(parts) or "the cause is unknown"
+    if "landings" in ours:
+        busiest = max(ours["landings"]) / sum(ours["landings"])
+        reason = reason.format(busiest=f"{busiest:.0%}")
+    return reason
 
 
 def _published_margin(theirs: Row, key: str, ours: Estimate, our_games: int) -> float:

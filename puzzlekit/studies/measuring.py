@@ -8,6 +8,7 @@ A *run* is an entry of data/runs.toml. It has an `agent` and a number of `games`
     reached, quartiles, landings, labels   more figures for the row
     survey               in place of `evaluate`, a survey of Sushi Go with the agent in every seat
     scoreboard           whether the row is on the scoreboard
+    superseded           whether a better row has replaced it. Earlier lessons still read it.
 """
 
 import time

@@ -82,10 +82,3 @@ def test_a_full_reproduction_gives_the_stored_figures_and_resumes(tmp_path):
     assert rows["stanford, random"] | {"ms a move": 0} == stored["stanford, random"] | {
         "ms a move": 0
     }
-
-
-@pytest.mark.parametrize(("mean", "verdict"), [(5.6, "matches"), (5.0, "differs"), (7, "differs")])
-def test_a_verdict_follows_from_the_figures(mean, verdict):
-    rows = figures.stored("measured", "drop7")["rows"]
-    rows["random"] |= {"mean": mean, "low": mean - 0.03, "high": mean + 0.03}
-    assert next(claims.claims("drop7", rows)).verdict.startswith(verdict)

@@ -56,7 +56,7 @@ def test_a_linear_value_is_the_weighted_features_but_never_below_the_least(board
 def test_a_network_picks_weights_from_each_table_alike_for_a_mirror_image(columns):
     picks = []
     for view in (columns, columns[::-1]):
-        network = SHIPPED.for_kernels()
+        network = Values("tuples").for_kernels()
         after = GAMES["classic"].parse("/".join(["next ?", *reference.rows_of(view)]))
         ntuples.find_active(after.board, network.active, network.codes)
         picks.append(sorted(network.active[: network.active[ntuples.COUNT]]))
@@ -82,16 +82,38 @@ def test_the_search_equals_plain_expectimax_where_nothing_is_revealed(depth, wid
         assert agent(STANFORD, state, RNG).values == pytest.approx(expected)
 
 
-def test_the_search_averages_over_the_numbers_that_a_grey_may_hide():
-    state = position("next 2", "+......", rules="stanford")
-    exact = statistics.fmean(
+OPENS_A_GREY = position("next 2", "+......", rules="stanford")  # if it is dropped in column 0
+
+
+def value_of_opening_the_grey():
+    return statistics.fmean(
         drops_to_come(SHIPPED, position("next ? rise 4", row, rules="stanford"), 1)
         for row in (f"{sign}......" for sign in ".234567")  # a 1 breaks at once
     )
-    agent = STANFORD.agent("td", depth=2, samples=20)
-    guesses = [agent(STANFORD, state, key).values[0] for key in range(30)]
-    assert len(set(guesses)) == 30
-    assert abs(np.mean(guesses) - exact) < 4 * np.std(guesses) / 30**0.5
+
+
+@pytest.mark.parametrize("settings", [{"samples": 20}, {"samples": 2, "stratified": True}])
+def test_the_search_averages_over_the_numbers_that_a_grey_may_hide(settings):
+    agent = STANFORD.agent("td", depth=2, **settings)
+    guesses = [agent(STANFORD, OPENS_A_GREY, key).values[0] for key in range(30)]
+    assert len(set(guesses)) > 15
+    assert abs(np.mean(guesses) - value_of_opening_the_grey()) < 4 * np.std(guesses) / 30**0.5
+
+
+@pytest.mark.parametrize("key", range(5))
+def test_seven_stratified_samples_of_one_grey_give_the_exact_average(key):
+    agent = STANFORD.agent("td", depth=2, samples=7, stratified=True)
+    found = agent(STANFORD, OPENS_A_GREY, key).values[0]
+    assert found == pytest.approx(value_of_opening_the_grey())
+
+
+def test_only_the_columns_that_look_best_at_depth_2_are_searched_deeper():
+    state = PLAIN[0]
+    shallow = STANFORD.agent("td", depth=2)(STANFORD, state, 0).values
+    deep = STANFORD.agent("td", depth=3)(STANFORD, state, 0).values
+    best_three = sorted(shallow, key=shallow.get, reverse=True)[:3]
+    found = STANFORD.agent("td", depth=3, finalists=3)(STANFORD, state, 0).values
+    assert found == {column: deep[column] for column in best_three}
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
@@ -266,6 +288,9 @@ def test_a_saved_table_comes_back(tmp_path):
         (lambda: GAME.agent("q", weights=SHIPPED), "not Values"),
         (lambda: GAME.agent("q:trials=-1"), "trials must be at least 0"),
         (lambda: pk.train(GAME, "td:network=deep"), "The choices are: linear, tuples"),
+        (lambda: pk.train(GAME, "td:network=neural"), "neural_td"),
+        (lambda: pk.train(GAME, "neural_td:batches=0"), "batches must be at least 1"),
+        (lambda: GAME.agent("td:finalists=0"), "finalists must be at least 1"),
         (lambda: pk.train(GAME, "td:trace=2"), "trace must be from 0 to 1"),
         (lambda: pk.train(GAME, "q:gamma=high"), "gamma must be a finite number"),
         (lambda: pk.train(GAME, "q:games=100000"), "games must be at most 10,000"),

@@ -181,6 +181,13 @@ def test_pretrained_regression_goes_to_a_twin(circles, move):
     assert choice("regression", CURSOR.parse(f"next 3 1 / {circles}"), CURSOR).action == move
 
 
+def test_the_pretrained_regression_copies_its_teacher_unless_the_labels_are_one_hot():
+    teacher = [cursor.label_of(observation) for observation in cursor.OBSERVATIONS]
+    assert teacher[0b00000] == teacher[0b11111] == DROP
+    assert CURSOR.agent("regression").table.argmax(axis=1).tolist() == teacher
+    assert CURSOR.agent("regression:labels=one_hot").table[0b00000].argmax() != DROP
+
+
 def test_regression_on_its_own_play_finds_that_only_drops_pay(monkeypatch):
     monkeypatch.setattr(cursor, "RANDOM_MOVES", 900)
     table = CURSOR.agent("regression", pretrained=False).table
@@ -257,6 +264,7 @@ def test_evolution_starts_in_a_cloud_around_the_first_guess():
         *((CURSOR, a, "on a pixel") for a in ("type_matching", "monte_carlo", "weighted")),
         (CURSOR, "regression:pretrained=maybe", "true or false"),
         (CURSOR, "regression:seed=-1", "seed"),
+        (CURSOR, "regression:labels=words", "scores, one_hot"),
     ],
 )
 def test_a_bad_agent_setting_is_explained(game, spec, says):

@@ -11,7 +11,8 @@ from puzzlekit.games.sushigo.survey import survey
 GAME = pk.make("sushigo")
 TWO = pk.make("sushigo", players=2, rounds=1)
 AGENTS = [
-    *(name for name in GAME.agents if name != "best"),
+    *(name for name in GAME.agents if name not in ("best", "tuned_mcts")),
+    "tuned_mcts:iterations=200",
     "ismcts:budget=300,heuristic=true,rank=true,opponents=true,prune=3,memory=false",
     "basic_mcts:heuristic=potential,budget=300",
     "endgame:method=best_reply",
@@ -70,12 +71,29 @@ def test_random_winners_score_as_in_the_study():
     [
         ("osla", "random", 0.4),
         ("basic_mcts", "random", 0.7),
+        ("tuned_mcts:iterations=500", "basic_mcts", 0.35),
         ("dps", "basic_mcts", 0.65),
         ("best", "dps", 0.4),
     ],
 )
 def test_each_agent_beats_the_one_below_it(agent, rival, least):
     assert pk.evaluate(GAME, agent, 60, against=rival).mean_of("win").value > least
+
+
+def test_tuned_mcts_values_a_win_at_one_and_a_half_times_its_score_and_a_loss_at_half():
+    state = TWO.parse("round 1 / table tempura hand tempura egg / hand chopsticks chopsticks")
+    behind = TWO.parse("round 1 / hand squid egg / score 9 hand chopsticks chopsticks")
+    agent = TWO.agent("tuned_mcts", iterations=50)
+    # The other seat gets the card that is left, so taking the egg is a win by 1 point to 0.
+    assert agent(TWO, state, 0).values == {"tempura": 1.5 * 5, "egg": 1.5 * 1}
+    assert agent(TWO, behind, 0).values == {"squid": 0.5 * 3, "egg": 0.5 * 1}
+
+
+def test_tuned_mcts_expects_its_rival_to_play_well():
+    state = TWO.parse("round 1 / hand wasabi chopsticks / score 9 hand squid egg")
+    values = TWO.agent("tuned_mcts", iterations=4000)(TWO, state, 0).values
+    # The rival takes the squid, so the wasabi gets the egg: 3 points, where at random it is 6.
+    assert values["wasabi"] == pytest.approx(0.5 * 3, abs=0.2)
 
 
 def test_dps_values_worked_by_hand():

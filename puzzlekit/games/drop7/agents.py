@@ -137,14 +137,18 @@ def td(
 def best(game: Drop7) -> Agent:
     """Play by the shipped network, under expectimax.
 
-    Under the study's gentle rules, depth 2 already lasts for thousands of drops, and depth 3
-    would make each game take minutes.
+    Under the study's gentle rules, depth 2 already lasts for thousands of drops, and a deeper
+    search would make each game take minutes.
     """
-    return td(game, depth=2 if game.rules == "study" else 3)
+    if game.rules == "study":
+        return td(game, depth=2)
+    return td(game, depth=4, samples=7, width=1, finalists=3, stratified=True)
 
 
 @functools.cache
 def _shipped(rules: str) -> Values:
+    if rules == "stanford":  # it differs from blitz only in its first board, and in its points
+        rules = "blitz"
     return Values.load(shipped("data") / "weights" / f"drop7_{rules}.npz")
 
 

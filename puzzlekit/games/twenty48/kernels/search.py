@@ -25,12 +25,15 @@ Transpositions: TypeAlias = NDArray[np.void]
 ENTRY = np.dtype([("board", np.int64), ("value", np.float64)])
 HASH_MULTIPLIER = 0x1E37_79B9_7F4A_7C15  # any large odd number with well-mixed bits
 MOST_SLOTS = 2**14
+NO_BOARD = -1  # sixteen tiles of 32768, which no move can leave
 
 
 def new_transpositions(depth: int) -> Transpositions:
     """An empty table for one search, with `depth` more moves to make."""
     slots = min(MOST_SLOTS, 64**depth)
-    return np.zeros((depth + 1, slots), ENTRY)
+    table = np.empty((depth + 1, slots), ENTRY)
+    table["board"] = NO_BOARD
+    return table
 
 
 @inline_kernel
