@@ -1,5 +1,7 @@
 """Drop7's neural network, beside a plain NumPy one, and its training."""
 
+import itertools
+
 import numpy as np
 import pytest
 from games import drop7_reference as reference
@@ -49,7 +51,7 @@ def test_each_table_gives_its_own_rows_and_a_mirror_image_gets_the_same(columns)
     assert sorted(rows) == sorted(mirrored_rows)
 
     discs = sum(map(len, columns))
-    squares = sum(min(6, max(len(a), len(b))) for a, b in zip(columns, columns[1:], strict=False))
+    squares = sum(min(6, max(len(a), len(b))) for a, b in itertools.pairwise(columns))
     tables = [neural.DISC, neural.DOWN, neural.SIDEWAYS, neural.SQUARE, neural.SKYLINE]
     counts = [sum(table.start <= row < table.end for row in rows) for table in tables]
     assert counts == [discs, discs, discs, squares, 7]

@@ -470,9 +470,12 @@ measure_baseline(pk.make("tetris", height=10), "moves")
 # %% [markdown]
 # Zaffram's 5.56 lies inside our interval, so that result is reproduced. Klein and Friedmann's 31.2
 # lies a little below our interval. Their figure comes from 5,000 games, so luck is not a likely
-# reason. The gap is less than one move, and **we do not know its cause**. When you have not found a
-# cause, it is better to say so than to give a reason that you have not tested. Random Tetris is lost
-# after about ten pieces.
+# reason. So we read their program, and found two rules that matter. Their agent loses at once if it
+# picks a full column, which shortens a game by about two moves. And just after the board rises, their
+# program uses the old lengths of the rows, which lengthens a game by about one. With their rules, we
+# get 31.2 too. The first rule alone would have sounded like a good explanation, but it gives 29.8. So
+# **test a reason before you give it**, or else say that it is a guess. Random Tetris is lost after
+# about ten pieces.
 #
 # For Suika, Poelsma (2025) gives the quartiles of 30 games. Simulating the falling circles is slow, so
 # we also play only 30, with the faster of the kit's two physics engines.
@@ -561,10 +564,11 @@ print("Their quartiles:", [round(score) for score in theirs])
 # %% [markdown]
 # ## Stretch
 #
-# Test a guess about the gap in Drop7. Suppose that Klein and Friedmann's agent picks among all seven
-# columns, and loses at once if the column is full. Write a game loop with that rule for
+# Check one part of our explanation of the gap in Drop7. Klein and Friedmann's agent picks among all
+# seven columns, and loses at once if the column is full. Write a game loop with that rule for
 # `pk.make("drop7", rules="stanford")`, and count the moves of 5,000 games. Does the interval contain
-# 31.2? Does it matter whether you count the losing move?
+# our 29.8? Does it matter whether you count the losing move? (The command
+# `python benchmarks/drop7_baseline.py`, in puzzlekit's source code, tries each of their rules.)
 #
 # ## What to read next
 #

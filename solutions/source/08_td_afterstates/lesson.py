@@ -583,7 +583,8 @@ long_runs[["mean", "low", "high"]].round()
 # The columns `low` and `high` are the ends of a 95% interval. Even after 100,000 games, both tables score
 # less than 4,000. N-tuples lift both learners far above that, and afterstate TD scores about twice as
 # much as Q-learning. The agent at the top of this lesson is stronger still. Its tuples have six cells
-# each, and it adjusts the learning rate of each weight separately, as Jaśkowski (2018) does.
+# each, and it adjusts the learning rate of each weight separately, as Jaśkowski (2018) does. After a
+# million training games, it scores about 240,000.
 
 # %% [markdown] question="08.q1"
 # **Question 1.** On the same tuples, afterstate TD learns far more than Q-learning. Give two reasons.

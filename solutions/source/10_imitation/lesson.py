@@ -26,7 +26,7 @@ from puzzlekit.games.suika.cursor import OBSERVATIONS, TableAgent
 
 torch.set_num_threads(1)  # small networks run fastest on one core
 game = pk.make("suika", controls="cursor", physics="fast", height=300)
-pk.play(game, "regression", seed=3, max_moves=1400)
+pk.play(game, "regression:labels=one_hot", seed=3, max_moves=1400)
 
 # %% [markdown]
 # This Suika player steers a cursor, one pixel at a time. It was shown 5,000 examples of how to walk to a
@@ -595,8 +595,10 @@ for name, figures in [("Poelsma", pk.published("suika")), ("ours", pk.measured("
     print(f"{name:8} from labels {from_labels:,.0f}, from points {from_points:,.0f}")
 
 # %% [markdown]
-# Learning from labels gives the higher median in both, although our gap is much smaller. Our teacher is only
-# a guess at Poelsma's, which may explain that.
+# Learning from labels gives the higher median in both, and ours is close to Poelsma's. That is because the
+# regression in this comparison does not have labels of 0 and 1. Its labels are the outputs of the weights that
+# we chose by hand in sitting 1, which a weighted sum can match exactly. With 0s and 1s, like yours, it has a
+# median of only about 3,000. Poelsma does not say what his labels were, so ours are a guess.
 
 # %% [markdown] question="10.q2"
 # **Question 2.** Half of our random inputs have a twin under the cursor. Is that so in play? What could go

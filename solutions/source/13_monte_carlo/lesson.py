@@ -456,7 +456,7 @@ assert scores["type_matching"][16] < scores["combined"][16]
 # With 16 simulations, `"random"` does about as well as `"combined"` does with 4. So a larger budget can replace some knowledge. Type matching gains least,
 # because there are only a few twins to try, however large the budget is.
 #
-# Poelsma played in the full box, with 25 or 50 simulations. That takes too long for a lesson, so we measured his settings beforehand, in the model. The table gives median scores, and the quartiles between which the middle half of our games lie. "2 × 25" means two turns and 25
+# Poelsma played in the full box, with 25 or 50 simulations. That takes too long for a lesson, so we measured his settings beforehand, with 30 games each in the real engine. The table gives median scores, and the quartiles between which the middle half of our games lie. "2 × 25" means two turns and 25
 # candidates, which costs as many drops as "1 × 50".
 
 # %%
@@ -467,13 +467,13 @@ for rule in ("random", "steps", "combined"):
     for setting in ("1 × 50", "2 × 25"):
         name = f"Monte Carlo, {rule}, {setting}"
         his = published.loc[name, "median"]
-        ours = measured.loc[f"twin, {name}"]  # in these row names, "twin" means the model
+        ours = measured.loc[name]
         quartiles = f"{ours['lower quartile']:,.0f} to {ours['upper quartile']:,.0f}"
         print(f"{rule:9} {setting:>13} {his:9,.0f} {ours['median']:7,.0f}   {quartiles}")
 
 # %% [markdown]
-# For the same cost, looking two turns ahead shows no clear gain over one. Poelsma's medians stay about the same or fall. Ours rise for two rules and fall for the third, and each rests on only 6 games. Our guess is that one try for the second circle adds
-# as much noise as information: a good first drop looks bad whenever that one try is unlucky. Our medians are all higher than his, but he does not give the sizes of his circles, so our game is not exactly the same.
+# For the same cost, looking two turns ahead shows no clear gain over one. Poelsma's medians stay about the same or fall. Ours rise, but by much less than the spread between games, and 30 games cannot tell that from luck. Our guess is that one try for the second circle adds
+# nearly as much noise as information: a good first drop looks bad whenever that one try is unlucky. Our medians are all higher than his, but he does not give the sizes of his circles, so our game is not exactly the same.
 #
 # ## A model is not the real game
 #

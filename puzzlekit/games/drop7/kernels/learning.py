@@ -8,8 +8,8 @@
 
 G is the λ-return: a blend of what really followed and of what V expected to follow.
 
-`learn` does all that in one pass. A neural network learns better from afterstates in a random order,
-so for it `fill_returns` works out each G, and `fit` then makes the updates.
+`learn` does all that in one pass. A neural network learns better from afterstates in a random
+order. So for it `fill_returns` works out each G, and `fit` then makes the updates.
 """
 
 from puzzlekit.core.compiled import kernel
