@@ -6,7 +6,8 @@
         simulate it again several times, each followed by the best drop of the next circle
     play the finalist with the highest mean value
 
-The second stage is there because the winners of the first are partly just lucky.
+The second stage is there because the winners of the first are partly just lucky. A *proposer*, such as
+a Q network, can say which drops are worth simulating. Without one, they are evenly spaced.
 """
 
 import dataclasses
@@ -22,7 +23,7 @@ from puzzlekit.agents.weights import Weights, opened, vector
 from puzzlekit.core.errors import PuzzlekitError, whole
 from puzzlekit.core.files import PathLike, shipped
 from puzzlekit.core.keys import agent_generator, key_of
-from puzzlekit.game import Agent, Choice
+from puzzlekit.game import Agent, Choice, as_agent
 from puzzlekit.games.suika import fast_engine
 from puzzlekit.games.suika.cursor import cursor_of
 from puzzlekit.games.suika.features import FEATURES, Feature
@@ -35,6 +36,7 @@ from puzzlekit.games.suika.state import Pile, check_pile, over_twins
 from puzzlekit.games.suika.values import ValueNetwork
 
 SECOND_DROPS = 10  # tried for the next circle, besides those over its twins
+PROPOSED_SECOND_DROPS = 4  # in their place, if there is a proposer
 LOSING_RETRY = -1000.0  # the value of a retry that loses, at once or with the next circle
 
 
@@ -47,6 +49,7 @@ class Planner:
     finalists: int
     retries: int  # of each finalist
     value_network: ValueNetwork | None
+    proposer: Agent | None = None
 
     @property
     def weights(self) -> Weights:
@@ -59,13 +62,27 @@ class Planner:
         network = self.value_network.for_kernels() if self.value_network else EMPTY_NETWORK
         evaluator = Evaluator(self.weight_vector, np.empty(len(FEATURES)), network)
 
-        values = _try_drops(evaluator, state, self.simulations, state.next, rng)
+        drops = self._candidates(game, state, self.simulations, rng)
+        values = _try_drops(evaluator, state, drops, state.next, rng)
         ranked = sorted(values, key=values.__getitem__, reverse=True)
         finalists = sorted(x for x in ranked[: self.finalists] if values[x] > LOST)
         if finalists:
             model = game.model()
             values = {x: self._retry(evaluator, model, state, x, rng) for x in finalists}
         return Choice.best({x: round(value, 2) for x, value in values.items()})
+
+    def _candidates(self, game: Suika, state: Pile, count: int, rng: Generator) -> list[int]:
+        """The proposer's best drops; or else evenly spaced ones, and those over twins."""
+        if state.lost:
+            return []
+        if self.proposer is None:
+            spaced = evenly_spaced(count, offset=rng.random()).tolist()
+            return sorted(set(spaced + over_twins(state)))
+        proposal = self.proposer(game, state, rng)
+        if not isinstance(proposal, Choice) or not isinstance(proposal.values, Mapping):
+            raise PuzzlekitError("A proposer must return a pk.Choice, with a dict of values by x.")
+        ranked = sorted(proposal.values, key=proposal.values.__getitem__, reverse=True)
+        return sorted(game.legal(state, x) for x in ranked[:count])
 
     def _retry(
         self, evaluator: Evaluator, model: Suika, state: Pile, x: int, rng: Generator
@@ -75,7 +92,9 @@ class Planner:
         for _ in range(self.retries):
             after, _ = model.step(state, x, rng)
             # The circle after next is only the model's guess, so it counts as unknown.
-            next_values = _try_drops(evaluator, after, SECOND_DROPS, NO_TYPE, rng)
+            count = PROPOSED_SECOND_DROPS if self.proposer else SECOND_DROPS
+            drops = self._candidates(model, after, count, rng)
+            next_values = _try_drops(evaluator, after, drops, NO_TYPE, rng)
             second_value = max(next_values.values(), default=LOST)
             if second_value > LOST:
                 first_value = evaluate(
@@ -88,13 +107,11 @@ class Planner:
 
 
 def _try_drops(
-    evaluator: Evaluator, state: Pile, count: int, following: int, rng: Generator
+    evaluator: Evaluator, state: Pile, drops: list[int], following: int, rng: Generator
 ) -> dict[int, float]:
-    """{x: value} for `count` evenly spaced drops and those over twins. A lost pile has none."""
-    if state.lost:
+    """{x: value} for these drops, each simulated once."""
+    if not drops:
         return {}
-    spaced = evenly_spaced(count, offset=rng.random()).tolist()
-    drops = sorted(set(spaced + over_twins(state)))
     values = np.empty(len(drops))
     evaluate_drops(
         evaluator,
@@ -145,6 +162,7 @@ def weighted(
     finalists: int = 0,
     retries: int = 2,
     value_network: ValueNetwork | PathLike | None = None,
+    proposer: Agent | str | None = None,
 ) -> Agent:
     """Plan by {feature: weight}, or a file of them; by default, the shipped ones."""
     needs_pixels(game, "weighted")
@@ -154,6 +172,7 @@ def weighted(
         finalists=whole("finalists", finalists, 0, 100),
         retries=whole("retries", retries, 1, 100),
         value_network=None if value_network is None else _opened_for(game, value_network),
+        proposer=None if proposer is None else as_agent(game, proposer),
     )
 
 
@@ -173,10 +192,15 @@ def best(game: Suika) -> Agent:
     With a cursor, it walks to the planner's choice.
     """
     pixel_game = dataclasses.replace(game, controls="pixels")
-    network = ValueNetwork.load(shipped("data") / "weights" / "suika_outlook.npz")
+    network = shipped_value_network()
     value_network = network if network.fits(game) else None
     planner = weighted(pixel_game, simulations=80, finalists=10, value_network=value_network)
     return planner if game.controls == "pixels" else Walker(pixel_game, planner)
+
+
+def shipped_value_network() -> ValueNetwork:
+    """The value network that comes with the kit. It is for the study's box."""
+    return ValueNetwork.load(shipped("data") / "weights" / "suika_outlook.npz")
 
 
 def shipped_heuristic(

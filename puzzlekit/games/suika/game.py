@@ -90,6 +90,7 @@ class Suika(Game[Pile, Action]):
         "repaired_dqn": "puzzlekit.games.suika.deep:repaired_dqn",
         "long_dqn": "puzzlekit.games.suika.deep:long_dqn",
         "cross_entropy": "puzzlekit.games.suika.training:cross_entropy",
+        "fine_tuning": "puzzlekit.games.suika.training:fine_tuning",
         "value_network": "puzzlekit.games.suika.value_training:ValueNetworkTrainer",
     }
 
