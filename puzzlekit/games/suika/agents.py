@@ -59,8 +59,7 @@ class Planner:
     def __call__(self, game: Suika, state: Pile, rng: Generator) -> Choice:
         check_pile(game, state)
         rng = np.random.default_rng(rng)  # it may be given as a whole number
-        network = self.value_network.for_kernels() if self.value_network else EMPTY_NETWORK
-        evaluator = Evaluator(self.weight_vector, np.empty(len(FEATURES)), network)
+        evaluator = _evaluator(self.weight_vector, self.value_network)
 
         drops = self._candidates(game, state, self.simulations, rng)
         values = _try_drops(evaluator, state, drops, state.next, rng)
@@ -106,12 +105,24 @@ class Planner:
         return total / self.retries
 
 
+def _evaluator(weights: Floats, value_network: ValueNetwork | None) -> Evaluator:
+    network = value_network.for_kernels() if value_network else EMPTY_NETWORK
+    return Evaluator(weights, np.empty(len(FEATURES)), network)
+
+
 def _try_drops(
     evaluator: Evaluator, state: Pile, drops: list[int], following: int, rng: Generator
 ) -> dict[int, float]:
     """{x: value} for these drops, each simulated once."""
     if not drops:
         return {}
+    values = _simulated_values(evaluator, state, drops, following, rng)
+    return dict(zip(drops, values.tolist(), strict=True))
+
+
+def _simulated_values(
+    evaluator: Evaluator, state: Pile, drops: list[int], following: int, rng: Generator
+) -> Floats:
     values = np.empty(len(drops))
     evaluate_drops(
         evaluator,
@@ -125,7 +136,7 @@ def _try_drops(
         key_of(rng),
         values,
     )
-    return dict(zip(drops, values.tolist(), strict=True))
+    return values
 
 
 @dataclass
@@ -192,15 +203,31 @@ def best(game: Suika) -> Agent:
     With a cursor, it walks to the planner's choice.
     """
     pixel_game = dataclasses.replace(game, controls="pixels")
-    network = shipped_value_network()
-    value_network = network if network.fits(game) else None
+    value_network = shipped_value_network(game)
     planner = weighted(pixel_game, simulations=80, finalists=10, value_network=value_network)
     return planner if game.controls == "pixels" else Walker(pixel_game, planner)
 
 
-def shipped_value_network() -> ValueNetwork:
-    """The value network that comes with the kit. It is for the study's box."""
-    return ValueNetwork.load(shipped("data") / "weights" / "suika_outlook.npz")
+def shipped_value_network(game: Suika) -> ValueNetwork | None:
+    """The value network that comes with the kit, if this game has the study's rules and box."""
+    network = ValueNetwork.load(shipped("data") / "weights" / "suika_outlook.npz")
+    return network if network.fits(game) else None
+
+
+def either_wall_values(
+    state: Pile, drops: list[int], value_network: ValueNetwork | None, rng: Generator
+) -> Floats:
+    """The planner's value of each drop, after one simulation of it.
+
+    The shipped weights gather the large circles at one particular wall. Here it is the wall that is
+    heavier already, for a network whose inputs cannot tell left from right.
+    """
+    weights = _shipped_weights().copy()
+    features = np.empty(len(FEATURES))
+    measure(state.array, state.radii, state.height, state.held, features)
+    side = Feature.WEIGHT_RIGHT
+    weights[side] = np.copysign(weights[side], features[side])
+    return _simulated_values(_evaluator(weights, value_network), state, drops, state.next, rng)
 
 
 def shipped_heuristic(

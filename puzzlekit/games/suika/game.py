@@ -89,6 +89,7 @@ class Suika(Game[Pile, Action]):
         "study_dqn": "puzzlekit.games.suika.deep:study_dqn",
         "repaired_dqn": "puzzlekit.games.suika.deep:repaired_dqn",
         "long_dqn": "puzzlekit.games.suika.deep:long_dqn",
+        "distillation": "puzzlekit.games.suika.distillation:Distillation",
         "cross_entropy": "puzzlekit.games.suika.training:cross_entropy",
         "fine_tuning": "puzzlekit.games.suika.training:fine_tuning",
         "value_network": "puzzlekit.games.suika.value_training:ValueNetworkTrainer",

@@ -126,7 +126,7 @@ def cross_entropy(
 
 
 def fine_tuning(
-    game: Suika, seed: int, generations: int = 80, population: int = 64, simulations: int = 4
+    game: Suika, seed: int, generations: int = 60, population: int = 64, simulations: int = 4
 ) -> Trainer:
     """Improve the shipped weights for a planner that has the value network and a proposer too.
 
@@ -138,7 +138,7 @@ def fine_tuning(
         weighted,
         game,
         simulations=simulations,
-        value_network=shipped_value_network(),
+        value_network=shipped_value_network(game),
         proposer=game.agent("dqn"),
     )
     start = vector(shipped("data") / "weights" / "suika_best.json", FEATURES)
