@@ -8,9 +8,11 @@ Start with rules.py, state.py and game.py. Then:
     study.py            the study's players that drop on a pixel
     cursor.py           the study's players that steer a cursor
     deep.py             DQN's observations, rewards and recipes
-    agents.py           our planner, with the heuristic's features.py and the learned values.py
+    planner.py          our planner, with the heuristic's features.py and the learned values.py
+    agents.py           the planner with the weights and networks that we ship
     training.py         Q-learning for the cursor, and evolution of the heuristic
     value_training.py   TD learning of the planner's value network, which needs PyTorch
+    distillation.py     a Q network learns from the planner, which needs PyTorch too
 """
 
 from puzzlekit.core import lazy

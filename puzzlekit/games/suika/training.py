@@ -1,6 +1,6 @@
 """The training methods that need no PyTorch: Q-learning for the cursor, and evolution.
 
-deep.py has the DQN methods, and value_training.py trains the planner's value network.
+Those that need it are in deep.py, distillation.py and value_training.py.
 """
 
 import dataclasses
