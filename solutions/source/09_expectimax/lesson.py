@@ -728,7 +728,7 @@ drop7_comparison = pk.compare(drop7, {"depth 2": "td:depth=2", "depth 1": "td:de
 drop7_comparison
 
 # %% [markdown]
-# At depth 1 it lasts about as long as those people did. Depth 2 adds about 20 moves.
+# At depth 1 it already lasts longer than those people did. Depth 2 adds about 20 moves more.
 #
 # ## The whole search
 #

@@ -70,14 +70,14 @@ baselines
 # baselines is a simple agent that plays for the *new* goal.
 #
 # First try to beat random play, then both baselines, and then the simple agent. In `drop7-sprint` the last
-# two aims are about the same, because the simple agent is not clearly better than `"best"`. In `sushigo-diet`,
+# two aims are about the same, because neither the simple agent nor `"best"` is clearly the better. In `sushigo-diet`,
 # `"best"` is far stronger than the simple agent, so it is your last aim.
 #
 # | Variant | Random | The kit's `"best"` | A simple agent | How the simple agent plays |
 # |---|---|---|---|---|
 # | `2048-cramped` | 188 ± 20 | 792 ± 72 | 2,010 ± 170 | It searches two moves ahead, and likes similar tiles side by side. |
 # | `tetris-sprint` | 201 ± 13 | 19,700 ± 270 | 49,700 ± 3,700 | It uses the kit's features, with weights evolved for the score. |
-# | `drop7-sprint` | 830 ± 180 | 2,390 ± 460 | 2,440 ± 330 | It tries each column ten times, with five random moves after it. |
+# | `drop7-sprint` | 830 ± 180 | 2,870 ± 640 | 2,440 ± 330 | It tries each column ten times, with five random moves after it. |
 # | `suika-crowd` | 19.9 ± 0.8 | 13.9 ± 0.7 | 36.0 ± 1.1 | It simulates about 20 drops, and avoids merges and high piles. |
 # | `sushigo-diet` | 0 to 0.01 | 0.93 ± 0.03 | 0.25 | It is the kit's `"lowest_dps"`, which takes the card that lesson 16's `"dps"` likes least. |
 #
