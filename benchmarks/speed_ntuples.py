@@ -27,7 +27,7 @@ SEARCHED_GAMES = 4
 LONGEST_TRAINING_GAME = 8000  # moves
 UNUSED = -1
 # TDL2048 is given the best of these: no transposition table, a small one, and a large one.
-TABLE_FLAGS = ([], ["-c", "1M"], ["-c", "64M"])
+TABLE_FLAGS: tuple[list[str], ...] = ([], ["-c", "1M"], ["-c", "64M"])
 
 
 class CountingOnlineTD(OnlineTD):

@@ -63,3 +63,10 @@ def test_suikas_monte_carlo_rows_are_the_studys_30_games_in_pymunk():
     rows = figures.stored("measured", "suika")["rows"]
     planners = [claim for claim in claims.claims("suika", rows) if "Monte Carlo" in claim.name]
     assert {(rows[claim.row]["game"], claim.games) for claim in planners} == {("suika", 30)}
+
+
+def test_a_row_whose_games_were_all_cut_off_gets_no_interval():
+    rows = figures.stored("measured", "tetris")["rows"]
+    rows["full board, best"] |= {"mean": 500, "low": 500, "high": 500, "games": 3, "cut off": 3}
+    shown = {claim.row: claim.ours for claim in claims.claims("tetris", rows)}
+    assert shown["full board, best"] == "over 500 lines; every game was cut off"

@@ -29,7 +29,7 @@ def test_the_generated_pages_are_fresh():
 
 
 def test_each_figure_that_differs_from_its_study_has_a_reason():
-    assert "no reason" not in text_of("docs/reproduction.md")
+    assert "the cause is unknown" not in text_of("docs/reproduction.md")
 
 
 def test_the_example_in_the_api_runs(capsys):

@@ -103,7 +103,9 @@ def estimate_of(row: Row, key: str) -> Estimate:
 def _claim_in_words(pairing: Pairing, ours: Row) -> Claim:
     mean = estimate_of(ours, "mean")
     found = f"{figure(mean.value)} ({mean.interval()}) {ours['measure']}"
-    if ours["cut off"]:
+    if ours["cut off"] == ours["games"]:  # no game ended, so the mean is only the limit on moves
+        found = f"over {figure(mean.value)} {ours['measure']}; every game was cut off"
+    elif ours["cut off"]:
         found += f"; {ours['cut off']} games cut off"
     return Claim(
         name=pairing["about"],

@@ -72,7 +72,11 @@ def test_version_1_feature_weights_open_and_play():
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("drop7_values_v1.npz", 28.040656), ("drop7_rounded_tuples_v1.npz", 6.7559998)],
+    [
+        ("drop7_values_v1.npz", 28.040656),
+        ("drop7_rounded_tuples_v1.npz", 6.7559998),
+        ("drop7_neural_v1.npz", 114.05632),
+    ],
 )
 def test_version_1_drop7_values_open(name, value):
     after = DROP7.parse("next ? rise 4" + "/......." * 4 + "/.5...../.64..7./#+###6#")

@@ -75,7 +75,7 @@ class Planner:
         if not isinstance(proposal, Choice) or not isinstance(proposal.values, Mapping):
             raise PuzzlekitError("A proposer must return a pk.Choice, with a dict of values by x.")
         ranked = sorted(proposal.values, key=proposal.values.__getitem__, reverse=True)
-        return sorted(game.legal(state, x) for x in ranked[:count])
+        return sorted(int(game.legal(state, x)) for x in ranked[:count])
 
     def _retry(
         self, evaluator: Evaluator, model: Suika, state: Pile, x: int, rng: Generator

@@ -113,7 +113,7 @@ class OnlineTD(Trainer):
 
     def snapshot(self) -> Arrays:
         learning = {"weights": self.V.weights, "errors": self.errors, "visits": self.visits}
-        return learning | self.lanes._asdict()
+        return {**learning, **self.lanes._asdict()}
 
     def restore(self, arrays: Arrays) -> None:
         for name, array in self.snapshot().items():
