@@ -40,6 +40,7 @@ The shipped weights come from these commands, each with `--out FILE`:
 | `suika_best.json` | `suika cross_entropy` |
 | `suika_outlook.npz` | `suika value_network` |
 | `suika_dqn.npz` | `suika long_dqn` |
+| `suika_distilled.npz` | `suika distillation` |
 | `suika_q.json` | `suika q --option controls=cursor` |
 """  # noqa: E501
 REPRODUCTION_METHOD = """## Method

@@ -1,7 +1,7 @@
 """Evolution as a method for `pk.train`, in any game that has a `weighted` agent.
 
-`genetic.py`, `cross_entropy.py` and `evolution_strategy.py` each add a way to breed. They work on
-the whole population at once, as one array with a row for each genome.
+`genetic.py` and `cross_entropy.py` each add a way to breed. They work on the whole population at
+once, as one array with a row for each genome.
 """
 
 from abc import abstractmethod

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import puzzlekit as pk
-from puzzlekit.agents.evolution_strategy import EvolutionStrategy
-from puzzlekit.games.suika import distillation, training
+from puzzlekit.games.suika import distillation
 from puzzlekit.games.suika.agents import either_wall_values
 from puzzlekit.games.suika.distillation import Distillation
 
@@ -105,36 +104,6 @@ def test_interrupted_distillation_resumes_to_the_same_network(tmp_path, monkeypa
     assert LOW.agent("dqn", weights=out)(LOW, pile, rng) == whole.agent(LOW, pile, rng)
 
 
-class NoisyBowl:
-    """A trial whose best genome is (3, -2), and whose fitness is mostly luck."""
-
-    features = ("a", "b")
-    measure = "score"
-    games = max_moves = 1
-
-    def fitnesses(self, genomes, seed, generation):
-        luck = np.random.default_rng(generation).normal(0, 3, len(genomes))
-        return luck - ((genomes - (3, -2)) ** 2).sum(axis=1)
-
-    def weights(self, genome):
-        return dict(zip(self.features, genome, strict=True))
-
-
-def test_the_evolution_strategy_finds_the_peak_through_noise():
-    strategy = EvolutionStrategy(NoisyBowl(), 0, 60, 40, start=np.zeros(2), spread=np.full(2, 0.5))
-    for generation in range(60):
-        strategy.step(generation)
-    assert list(strategy.learned.values()) == pytest.approx([3, -2], abs=0.3)
-    assert strategy.genomes.std(axis=0) == pytest.approx([0.5, 0.5], rel=0.3)
-
-
-def test_fine_tuning_starts_from_the_weights_of_weighted_and_moves_them():
-    start = LOW.agent("weighted").weights
-    assert training.fine_tuning(LOW, seed=0).learned == start
-    tuned = pk.train(LOW, "fine_tuning:generations=2,population=4,simulations=2").learned
-    assert all(tuned[feature] != start[feature] for feature in start)
-
-
 @pytest.mark.parametrize(
     ("game", "spec", "says"),
     [
@@ -142,8 +111,6 @@ def test_fine_tuning_starts_from_the_weights_of_weighted_and_moves_them():
         (GAME, "distillation:places=5", "places must be at least 6"),
         (GAME, "distillation:games=0", "games"),
         (GAME, "distillation:width=1000", "width"),
-        (CURSOR, "fine_tuning", "on a pixel"),
-        (GAME, "fine_tuning:simulations=1", "simulations must be at least 2"),
     ],
 )
 def test_a_bad_training_setting_is_explained(game, spec, says):

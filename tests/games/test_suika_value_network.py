@@ -133,6 +133,15 @@ def test_a_damaged_value_network_is_refused(change, says, tmp_path):
         GAME.agent("weighted", value_network=tmp_path / "bad.npz")
 
 
+def test_true_asks_for_the_shipped_network():
+    pile = GAME.parse("next 3 1 / 3 60 23.1")
+    by_true = GAME.agent("weighted:value_network=true")(GAME, pile, 0)
+    assert by_true.values == GAME.agent("weighted", value_network=FILE)(GAME, pile, 0).values
+    assert by_true.values != GAME.agent("weighted")(GAME, pile, 0).values
+    with pytest.raises(pk.PuzzlekitError, match="height=600"):
+        pk.make("suika", height=200).agent("weighted", value_network=True)
+
+
 def test_a_file_of_another_kind_is_named():
     with pytest.raises(pk.PuzzlekitError, match="is a puzzlekit q network file"):
         GAME.agent("weighted", value_network=FILE.with_name("suika_dqn.npz"))

@@ -5,6 +5,8 @@ import functools
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
@@ -57,11 +59,16 @@ def weighted(
     simulations: int = 12,
     finalists: int = 0,
     retries: int = 2,
-    value_network: ValueNetwork | PathLike | None = None,
+    value_network: ValueNetwork | PathLike | Literal[True] | None = None,
     proposer: Agent | str | None = None,
 ) -> Agent:
-    """Plan by {feature: weight}, or a file of them; by default, the shipped ones."""
+    """Plan by {feature: weight}, or a file of them; by default, the shipped ones.
+
+    `value_network=True` asks for the shipped value network.
+    """
     needs_pixels(game, "weighted")
+    if value_network is True:
+        value_network = _shipped_network_file()
     return Planner(
         weight_vector=_shipped_weights() if weights is None else vector(weights, FEATURES),
         simulations=whole("simulations", simulations, 1, WIDTH),
@@ -95,8 +102,12 @@ def best(game: Suika) -> Agent:
 
 def shipped_value_network(game: Suika) -> ValueNetwork | None:
     """The value network that comes with the kit, if this game has the study's rules and box."""
-    network = ValueNetwork.load(shipped("data") / "weights" / "suika_outlook.npz")
+    network = ValueNetwork.load(_shipped_network_file())
     return network if network.fits(game) else None
+
+
+def _shipped_network_file() -> Path:
+    return shipped("data") / "weights" / "suika_outlook.npz"
 
 
 def either_wall_values(

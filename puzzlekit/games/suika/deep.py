@@ -196,7 +196,7 @@ def repaired_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
 
 
 def long_dqn(game: Suika, seed: int, **changes: Any) -> Trainer:
-    """The run of DQN that made the shipped network."""
+    """The run of DQN that made the network of the agent `long_dqn`."""
     return DQNTrainer(game, seed, LONG, changes)
 
 
@@ -212,8 +212,13 @@ def landing_rule(game: Suika) -> Agent:
 
 
 def dqn(game: Suika, weights: stored.QNetwork | PathLike | None = None) -> Agent:
-    """Play by a Q network, the shipped one unless `weights` gives another. Nothing is simulated."""
+    """Play by a Q network: by default, the one distilled from the planner. Nothing is simulated."""
     needs_pixels(game, "dqn")
     if weights is None:
-        weights = shipped("data") / "weights" / "suika_dqn.npz"
+        weights = shipped("data") / "weights" / "suika_distilled.npz"
     return stored.agent(game, Observation, weights)
+
+
+def long_dqn_agent(game: Suika) -> Agent:
+    """Play by the shipped Q network that DQN alone has trained."""
+    return dqn(game, shipped("data") / "weights" / "suika_dqn.npz")

@@ -81,6 +81,7 @@ class Suika(Game[Pile, Action]):
         "q": "puzzlekit.games.suika.cursor:q",
         "landing_rule": "puzzlekit.games.suika.deep:landing_rule",
         "dqn": "puzzlekit.games.suika.deep:dqn",
+        "long_dqn": "puzzlekit.games.suika.deep:long_dqn_agent",
         "weighted": "puzzlekit.games.suika.agents:weighted",
         "best": "puzzlekit.games.suika.agents:best",
     }
@@ -91,7 +92,6 @@ class Suika(Game[Pile, Action]):
         "long_dqn": "puzzlekit.games.suika.deep:long_dqn",
         "distillation": "puzzlekit.games.suika.distillation:Distillation",
         "cross_entropy": "puzzlekit.games.suika.training:cross_entropy",
-        "fine_tuning": "puzzlekit.games.suika.training:fine_tuning",
         "value_network": "puzzlekit.games.suika.value_training:ValueNetworkTrainer",
     }
 

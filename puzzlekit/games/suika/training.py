@@ -9,16 +9,15 @@ import functools
 import numpy as np
 
 from puzzlekit.agents.cross_entropy import CrossEntropy
-from puzzlekit.agents.evolution_strategy import EvolutionStrategy
 from puzzlekit.agents.evolve import Trial
 from puzzlekit.agents.weights import Weights, vector
 from puzzlekit.arena.episode import Episode, training_seed
 from puzzlekit.arena.trainer import Trainer
 from puzzlekit.core.errors import number, whole
-from puzzlekit.core.files import Arrays, shipped
+from puzzlekit.core.files import Arrays
 from puzzlekit.core.keys import MOVE, derive
 from puzzlekit.game import Agent
-from puzzlekit.games.suika.agents import shipped_value_network, weighted
+from puzzlekit.games.suika.agents import weighted
 from puzzlekit.games.suika.cursor import ENTRIES, TABLE_SHAPE, TableAgent, observe_pile
 from puzzlekit.games.suika.features import FEATURES
 from puzzlekit.games.suika.game import Suika, needs_cursor, needs_pixels
@@ -28,10 +27,6 @@ from puzzlekit.games.suika.rules import CURSOR_START, DROP, WIDTH
 FIRST_EPSILON = 0.5
 LAST_EPSILON = 0.1
 MAX_GAMES = 1_000_000
-
-# In `fine_tuning`, the noise on a weight is this share of its size, plus a little.
-RELATIVE_SPREAD = 0.3
-LEAST_SPREAD = 0.03
 
 # Where evolution starts. Games are too slow to start from nothing.
 FIRST_GUESS = {
@@ -121,29 +116,5 @@ def cross_entropy(
     trial = Trial(game.model(), FEATURES, games, agent=player)
     trainer = CrossEntropy([trial], seed, generations, population, elites, noise)
     trainer.start_near(vector(FIRST_GUESS, FEATURES))
-    trainer.settings["simulations"] = simulations
-    return trainer
-
-
-def fine_tuning(
-    game: Suika, seed: int, generations: int = 60, population: int = 64, simulations: int = 4
-) -> Trainer:
-    """Improve the shipped weights for a planner that has the value network and a proposer too.
-
-    Each genome plays one game in the fast engine, and simulates the few drops that `dqn` proposes.
-    """
-    needs_pixels(game, "fine_tuning")
-    simulations = whole("simulations", simulations, 2, WIDTH)
-    player = functools.partial(
-        weighted,
-        game,
-        simulations=simulations,
-        value_network=shipped_value_network(game),
-        proposer=game.agent("dqn"),
-    )
-    start = vector(shipped("data") / "weights" / "suika_best.json", FEATURES)
-    spread = RELATIVE_SPREAD * abs(start) + LEAST_SPREAD
-    trial = Trial(game.model(), FEATURES, agent=player)
-    trainer = EvolutionStrategy(trial, seed, generations, population, start, spread)
     trainer.settings["simulations"] = simulations
     return trainer

@@ -135,7 +135,7 @@ class ValueNetworkTrainer(Trainer):
     """Each step plays a game in the fast engine, and makes `updates` steps of gradient descent.
 
     A `planned` share of the games, the last ones, is played by a quick planner with the network so
-    far. The rest are played by `dqn`, which is several times quicker.
+    far. The rest are played by `long_dqn`, which is several times quicker.
     """
 
     def __init__(
@@ -164,7 +164,7 @@ class ValueNetworkTrainer(Trainer):
             self.network.parameters(), LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True
         )
         self.trajectories: deque[Trajectory] = deque(maxlen=KEPT_GAMES)
-        self.dqn_player = self.game.agent("dqn")
+        self.dqn_player = self.game.agent("long_dqn")
 
     @property
     def learned(self) -> ValueNetwork:

@@ -33,7 +33,7 @@ from puzzlekit.games.suika.deep import REWARDS
 
 torch.set_num_threads(1)  # small networks run fastest on one core
 suika = pk.make("suika", physics="fast")
-pk.play(suika, "dqn", seed=1, max_moves=140).window(100, 140)
+pk.play(suika, "long_dqn", seed=1, max_moves=140).window(100, 140)
 
 # %% [markdown]
 # # Sitting 1: the parts of a DQN

@@ -32,7 +32,7 @@ from puzzlekit.games.suika.deep import Observation
 
 torch.set_num_threads(1)  # small networks run fastest on one core
 suika = pk.make("suika", physics="fast")
-pk.play(suika, "dqn", seed=2, max_moves=100).window(70, 100)
+pk.play(suika, "long_dqn", seed=2, max_moves=100).window(70, 100)
 
 # %% [markdown]
 # # Sitting 1: values that stay near the truth
