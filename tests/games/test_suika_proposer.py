@@ -45,9 +45,13 @@ def test_a_finalist_is_followed_by_the_proposers_drops_too():
     assert asked_about == [PILE.held] + [PILE.next] * 6
 
 
-def test_with_one_simulation_the_planner_plays_as_its_proposer_does():
-    planner = LOW.agent("weighted:simulations=1,proposer=dqn")
-    assert pk.play(LOW, planner, seed=3).actions == pk.play(LOW, "dqn", seed=3).actions
+def test_with_one_simulation_the_planner_takes_a_drop_that_its_proposer_values_most():
+    replay = pk.play(LOW, "weighted:simulations=1,proposer=dqn", seed=3)
+    proposer = LOW.agent("dqn")
+    assert len(replay.actions) > 20
+    for state, action in zip(replay.states[:-1], replay.actions, strict=True):
+        values = proposer(LOW, state, 0).values
+        assert values[action] == max(values.values())
 
 
 @pytest.mark.parametrize(
