@@ -69,7 +69,7 @@ def test_a_quick_reproduction_plays_new_games_and_takes_slow_rows_as_stored(monk
     monkeypatch.setattr(reproduce, "QUICK_SECONDS", 0.2)
     shown = said("reproduce", "tetris")
     assert re.search(r"full board, study, \d+ games, run here", shown)
-    assert "best, 2 games, stored" in shown
+    assert "best, 10 games, stored" in shown
 
 
 def test_a_full_reproduction_gives_the_stored_figures_and_resumes(tmp_path):
