@@ -120,7 +120,7 @@ main()
         (["evaluate", "2048", "my agents/mine.py:agent()"], "Did you mean 'agent'?"),
         (["evaluate", "2048", "my agents/mine.py:broken"], "'sideways' is not a legal action"),
         (["evaluate", "2048", "td:weights=missing.npz"], "Cannot read missing.npz"),
-        (["train", "2048", "dqn", "--out", "w"], "The choices are: q, td."),
+        (["train", "2048", "dqn", "--out", "w"], "The choices are: q, td, online_td."),
         (["train", "2048-mini", "td", "--out", "w"], "none to choose from"),
         (["train", "2048", "td:games=lots", "--out", "w"], "games must be a whole number"),
         (["train", "2048", "td", "--out", "my agents"], "already exists"),
